@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.demo import DEMO_MODEL, SAMPLE_AUDIO, read_sample
-from edge.settings import for_recipe
+from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO, read_sample
+from edge.site.settings import for_recipe
 from edge.speech import log
-from edge.speech.timeline import is_filler
 from scripts.simulator.fluency import responses
 from shared.features.catalogue import NAMES
 from shared.features.marking import mark
 from shared.interview import Word
+from shared.interview.script import read_script
+from shared.language.fillers import is_filler
 from shared.model_file import load_model
-from shared.script import read_script
 from shared.table import read_table
 from trainer.fitting import DEMO_COHORT
 

@@ -11,23 +11,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from edge import installed, report
-from edge.audio import read_blocks
-from edge.batch.source import ORIGINAL, read_corrections, read_source
-from edge.capture import plan
-from edge.capture.spool import read_spool
-from edge.cohort import register, row
-from edge.folder import AUDIO, INTERVIEW, RESULT, finished, read_features, store
-from edge.predict import predict_table
-from edge.questions import read_task_file
-from edge.result import read_result
-from edge.site import read_site
-from edge.speech_pack import install_pack
+from edge import report
+from edge.cohort import row
+from edge.scoring.predict import predict_table
+from edge.scoring.result import read_result
+from edge.site import installed
+from edge.site.preferences import read_site
+from edge.site.speech_pack import install_pack
+from edge.speech.audio import read_blocks
+from edge.store import places as register
+from edge.store import plan
+from edge.store.folder import AUDIO, INTERVIEW, RESULT, finished, read_features, store
+from edge.store.source import ORIGINAL, read_corrections, read_source
+from edge.store.spool import read_spool
 from edge.transcripts import rttm
+from edge.transcripts.task_file import read_task_file
 from shared.interview import Event, Pause, Segment, Word, read_interview
+from shared.interview.script import read_script
 from shared.model_file import load_model
-from shared.script import read_script
-from shared.storage import read_record
+from shared.runtime.storage import read_record
 from shared.table import read_table
 from trainer import validating
 from trainer.study import summary

@@ -1,6 +1,6 @@
 """The `trainer` command."""
 
-from shared.command import new_app, run
+from shared.runtime.command import new_app, run
 from trainer.commands import adapt, evaluate, export, fit, keygen, paper, validate
 
 app = new_app("Train, evaluate and exchange models. A research tool, not a medical device.")

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special, stats
 
-from shared.decision import COVERAGE, FALSE_ALARMS, standard_scores, strangeness
 from shared.model_file import FEWEST_PEOPLE, Cohort, Novelty, Spread
+from shared.model_file.decision import COVERAGE, FALSE_ALARMS, standard_scores, strangeness
 from trainer.averages import moments, publishable
 from trainer.rows import Rows
 from trainer.splits import assign_folds, people_by_class, seeded

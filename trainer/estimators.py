@@ -9,9 +9,9 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from shared.decision import in_set
-from shared.errors import InputError
 from shared.model_file import FEWEST_PEOPLE
+from shared.model_file.decision import in_set
+from shared.runtime.errors import InputError
 from trainer.generators import SOURCES
 from trainer.methods.default import fit_default
 from trainer.methods.paper import Experiment

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from shared.errors import InputError
+from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer.names import COMPARED, check_method
 from trainer.splits import FOLDS

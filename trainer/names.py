@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from shared.errors import InputError
+from shared.runtime.errors import InputError
 
 GENERATORS = {"vae": "VAE", "cgan": "CGAN", "vae-sgan": "VAE-SGAN"}
 CONTROLS = {"copies": "plain copies", "noise": "Gaussian noise", "smote": "SMOTE"}

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from shared.command import say
-from shared.errors import InputError
-from shared.storage import private_folder, write_file
+from shared.runtime.command import say
+from shared.runtime.errors import InputError
+from shared.runtime.storage import private_folder, write_file
 
 MODEL, RESULTS, REPORT = "model.onnx", "results.json", "report.html"
 EARLIER = "earlier"

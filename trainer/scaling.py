@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.errors import InputError
 from shared.model_file import FEWEST_PEOPLE, as_float32
+from shared.runtime.errors import InputError
 from trainer.averages import moments, publishable
 from trainer.rows import Rows
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.errors import InputError
+from shared.runtime.errors import InputError
 from trainer.rows import Rows
 
 FOLDS = 5

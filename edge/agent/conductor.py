@@ -12,8 +12,8 @@ from edge.capture import echo
 from edge.capture.loudspeaker import play
 from edge.capture.microphone import BUFFER_S
 from edge.capture.recorder import Recorder
-from shared.errors import InputError, SetupError
 from shared.interview import SAMPLE_RATE
+from shared.runtime.errors import InputError, SetupError
 
 Command = Literal["next", "repeat", "skip", "stop"]
 Activity = Literal["speaking", "listening", "time_up"]

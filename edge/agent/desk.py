@@ -12,17 +12,17 @@ import numpy as np
 from edge.agent.conductor import Command, Conductor, Screen
 from edge.agent.sounds import START_TONE, load_cues
 from edge.agent.visits import Visits
-from edge.capture import plan
 from edge.capture.analyst import Analyst
-from edge.capture.finish import preload
 from edge.capture.intake import PEOPLE, VOICE_SAMPLE_S, VOICE_SAMPLE_TEXT, Form, take_voice
 from edge.capture.live import LiveInterview
 from edge.capture.loudspeaker import play
 from edge.capture.recorder import Recorder
-from edge.settings import Settings
-from shared.command import describe, say
-from shared.errors import InputError
+from edge.interviews.recover import preload
+from edge.site.settings import Settings
+from edge.store import plan
 from shared.interview import Role
+from shared.runtime.command import say
+from shared.runtime.errors import InputError, describe
 
 MUTE_NOTICE_S = 15.0
 

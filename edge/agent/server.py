@@ -13,8 +13,7 @@ import waitress
 from werkzeug.exceptions import HTTPException
 
 from edge.agent.desk import Desk
-from shared.command import describe
-from shared.errors import InputError, SetupError
+from shared.runtime.errors import InputError, SetupError, describe
 
 PAGE_FOLDER = Path(__file__).parent / "page"
 HOST = "127.0.0.1"

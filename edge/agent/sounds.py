@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.audio import read_blocks
-from shared.errors import InputError
+from edge.speech.audio import read_blocks
 from shared.interview import SAMPLE_RATE
-from shared.script import Prompt, Script, read_script
+from shared.interview.script import Prompt, Script, read_script
+from shared.runtime.errors import InputError
 
 PROMPTS_FOLDER = Path(__file__).parent / "prompts"
 PICTURE = PROMPTS_FOLDER / "picture.svg"

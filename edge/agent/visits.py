@@ -7,19 +7,18 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
-from edge import folder as files
 from edge import report
-from edge.capture import plan
 from edge.capture.analyst import Analyst
-from edge.capture.finish import recover
 from edge.capture.intake import subject_code
-from edge.installed import find_model
-from edge.result import read_result
-from edge.scoring import headline
-from edge.site import read_site
-from shared.command import describe
-from shared.errors import InputError
+from edge.interviews.recover import recover
+from edge.scoring.result import read_result
+from edge.scoring.score import headline
+from edge.site.installed import find_model
+from edge.site.preferences import read_site
+from edge.store import folder as files
+from edge.store import plan
 from shared.interview import Role, read_interview
+from shared.runtime.errors import InputError, describe
 
 MOST_SHOWN = 100
 
@@ -43,7 +42,7 @@ class Listing:
 def mend_visit(folder: Path, subject: str | None, swap: tuple[Role, Role] | None, model: str | None) -> None:
     """Give a finished interview another subject code or exchange two roles, then measure and score it again."""
     from edge.batch.stored import keep_score
-    from edge.process import remeasure
+    from edge.interviews.process import remeasure
     from edge.speech.timeline import swap_roles
 
     interview = read_interview(folder / files.INTERVIEW)

@@ -9,18 +9,19 @@ from tempfile import mkdtemp
 
 from filelock import BaseFileLock, FileLock
 
-from edge import folder as files
 from edge import report
-from edge.audio import read_blocks, read_channels
-from edge.batch.channels import channel_turns
 from edge.batch.find import is_saved
 from edge.batch.plan import analysed
 from edge.batch.request import Job
-from edge.batch.source import SOURCE, Source, read_source
 from edge.batch.stored import SCRATCH, bring_up_to_date, hear, keep_task_file
+from edge.speech.audio import read_blocks, read_channels
+from edge.speech.channels import channel_turns
 from edge.speech.listener import OnWords
+from edge.store import folder as files
+from edge.store.source import SOURCE, Source, read_source
+from edge.transcripts.passage import Passage
 from shared.interview import Visit
-from shared.storage import home, private_folder, replacing, write_record
+from shared.runtime.storage import home, private_folder, replacing, write_record
 
 
 def lock(kind: str, name: object) -> BaseFileLock:
@@ -53,7 +54,10 @@ def _create(job: Job, name: str, on_words: OnWords | None) -> Path:
     if saved:
         source = read_source(recording.path)
     else:
-        turns = channel_turns(read_channels(recording.path))
+        turns = (
+            tuple(Passage(t.voice, t.start_s, t.end_s) for t in channel_turns(read_channels(recording.path)) or ())
+            or None
+        )
         path = str(recording.path).encode(errors="replace").decode()
         source = Source(path=path, visit=recording.visit, task=recording.task, hints=job.hints, channel_turns=turns)
     source = replace(source, key=job.key, subject=visit.subject, analysed=datetime.now(UTC).isoformat())

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from edge.batch.corpora import Corpus, find_corpus
 from edge.batch.recording import MEDIA_SUFFIXES, Recording, from_name
-from edge.batch.source import read_source
-from edge.capture.plan import unfinished
-from edge.folder import AUDIO, INTERVIEW
-from shared.errors import InputError
+from edge.store.folder import AUDIO, INTERVIEW
+from edge.store.plan import unfinished
+from edge.store.source import read_source
 from shared.interview import read_interview
+from shared.runtime.errors import InputError
 
 
 @dataclass(frozen=True)

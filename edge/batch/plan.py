@@ -6,20 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from edge import folder as files
 from edge.batch.find import is_saved
 from edge.batch.recording import Recording
 from edge.batch.request import Job, Request, settings_like
-from edge.batch.source import CORRECTIONS, Hints, Source, read_source
-from edge.questions import read_task_file
-from edge.result import read_result
-from edge.settings import Settings
+from edge.scoring.result import read_result
+from edge.site.settings import Settings
+from edge.store import folder as files
+from edge.store.source import CORRECTIONS, Hints, Source, read_source
 from edge.transcripts.formats import read_transcript, read_turns
 from edge.transcripts.speakers import parse_roles, with_stated_roles
-from shared.errors import InputError
+from edge.transcripts.task_file import read_task_file
 from shared.interview import Interview, read_interview
-from shared.sheet import read_sheet
-from shared.storage import digest
+from shared.runtime.errors import InputError
+from shared.runtime.storage import digest
+from shared.table.sheet import read_sheet
 
 
 def analysed(folders: Iterable[Path]) -> dict[str, Path]:

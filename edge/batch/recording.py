@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from edge.questions import TASK_WORDS
+from shared.language.tasks import TASK_WORDS
 
 MEDIA_SUFFIXES = frozenset(
     [

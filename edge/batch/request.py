@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from edge.batch.recording import Recording
-from edge.batch.source import Hints
-from edge.settings import Settings, for_recipe
+from edge.site.settings import Settings, for_recipe
 from edge.speech.pyannote_diariser import PREFIX
 from edge.speech.versions import DECODING, DIARISER
+from edge.store.source import Hints
 from edge.transcripts.passage import Passage
-from shared.recipe import Recipe
+from shared.interview.recipe import Recipe
 
 
 @dataclass(frozen=True)

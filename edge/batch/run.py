@@ -7,18 +7,17 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from edge import folder as files
 from edge.batch.analyse import analyse
 from edge.batch.plan import analysed, make_job, work_for
 from edge.batch.recording import Recording
 from edge.batch.request import Job, Request
-from edge.cohort.register import remember
 from edge.speech.listener import OnWords
+from edge.store import folder as files
+from edge.store.places import remember
 from edge.transcripts.speakers import parse_roles
-from shared.command import describe
-from shared.errors import InputError, SetupError
-from shared.jobs import Compute, run_jobs
 from shared.model_file import Model, open_model
+from shared.runtime.errors import InputError, SetupError, describe
+from shared.runtime.jobs import Compute, run_jobs
 
 # A model's onnxruntime session can't be sent to a worker, so the worker opens the model afresh.
 copyreg.pickle(Model, lambda model: (open_model, (model.content, model.name)))

@@ -7,24 +7,25 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from edge import folder as files
 from edge.batch.plan import Work, work_for
 from edge.batch.request import Job
-from edge.batch.source import ORIGINAL, SOURCE, Source, add_correction, read_corrections, read_source, with_task
-from edge.process import Outcome, Stream, process, remeasure, replay
-from edge.questions import locate
-from edge.result import read_result
-from edge.settings import Settings
+from edge.interviews.process import Outcome, process, remeasure, replay
+from edge.scoring.result import read_result
+from edge.site.settings import Settings
 from edge.speech.listener import OnWords
+from edge.speech.listening import Stream
+from edge.speech.questions import locate
 from edge.speech.tape import taped
 from edge.speech.timeline import swap_roles, with_pauses
+from edge.store import folder as files
+from edge.store.source import ORIGINAL, SOURCE, Source, add_correction, read_corrections, read_source, with_task
 from edge.transcripts.correction import check_agreement, check_length, corrected
 from edge.transcripts.overlap import Overlaps, shared_s
 from edge.transcripts.passage import Passage, passages_of
 from edge.transcripts.speakers import with_heard_roles, with_stated_roles
-from shared.errors import InputError
 from shared.interview import Interview, Role, Visit, read_interview
-from shared.storage import write_file, write_record
+from shared.runtime.errors import InputError
+from shared.runtime.storage import write_file, write_record
 
 SCRATCH = ".analysing-"
 
@@ -110,7 +111,7 @@ def _heard_again(folder: Path, work: Work, on_words: OnWords | None) -> Intervie
 
 
 def _corrected(folder: Path, heard: Interview, passages: tuple[Passage, ...], settings: Settings) -> Interview:
-    with taped(folder) as tape:
+    with taped(folder / files.AUDIO) as tape:
         interview = corrected(heard, passages, tape.read_seconds)
     if all(question.found_by == "words" for question in heard.questions) and interview.words != heard.words:
         questions = locate(interview.words, interview.segments, interview.duration_s, settings.script)

@@ -13,8 +13,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
-from shared.command import describe
-from shared.errors import InputError, SetupError
+from shared.runtime.errors import InputError, SetupError, describe
 
 Answer = TypeVar("Answer")
 

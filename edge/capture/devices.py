@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Literal
 
-from shared.errors import InputError, SetupError
+from shared.runtime.errors import InputError, SetupError
 
 Kind = Literal["microphone", "loudspeaker"]
 MOST_REAL_CHANNELS = 8  # sound servers claim 32 or more, and mix to whatever is asked for

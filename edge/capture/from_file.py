@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.audio import read_blocks
-from edge.capture import plan
-from edge.capture.finish import finish, preload
 from edge.capture.live import left_unfinished
-from edge.capture.spool import Spool, wait_for_recorder
-from edge.result import Result
-from edge.settings import Settings
-from shared.errors import InputError
+from edge.interviews.recover import finish, preload
+from edge.scoring.result import Result
+from edge.site.settings import Settings
+from edge.speech.audio import read_blocks
+from edge.store import plan
+from edge.store.spool import Spool, wait_for_recorder
 from shared.interview import SAMPLE_RATE, Visit, Word
+from shared.runtime.errors import InputError
 
 REAL_TIME_BLOCK = SAMPLE_RATE // 10
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from edge.capture.level import voice_fault
 from edge.capture.recorder import Recorder
-from edge.capture.spool import Item
-from shared.describing import tidy_sex
-from shared.errors import InputError
+from edge.store.spool import Item
 from shared.interview import SAMPLE_RATE, Event, Role, Visit, rounded
+from shared.runtime.errors import InputError
+from shared.table.describing import tidy_sex
 
 VOICE_SAMPLE_S = 6.0
 VOICE_SAMPLE_TEXT = (

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.capture import plan
 from edge.capture.analyst import Analyst
-from edge.capture.finish import Progress, finish
 from edge.capture.intake import voice_stream
 from edge.capture.recorder import Recorder
-from edge.capture.spool import wait_for_recorder
-from edge.result import Result
-from edge.settings import Settings
-from shared.command import describe, say
-from shared.errors import InputError, SetupError
+from edge.interviews.recover import Progress, finish
+from edge.scoring.result import Result
+from edge.site.settings import Settings
+from edge.store import plan
+from edge.store.spool import wait_for_recorder
 from shared.interview import Role, Visit, Word
+from shared.runtime.command import say
+from shared.runtime.errors import InputError, SetupError, describe
 
 
 def left_unfinished(folder: Path, error: BaseException) -> SetupError:

@@ -6,8 +6,8 @@ import numpy as np
 import soxr
 
 from edge.capture.devices import PLAYING, find_device, portaudio
-from shared.errors import SetupError
 from shared.interview import SAMPLE_RATE
+from shared.runtime.errors import SetupError
 
 BUFFER_S = 0.2
 CHUNK_S = 0.05

@@ -3,7 +3,7 @@
 import math
 
 from edge.capture.recorder import Recorder
-from shared.script import Prompt, Script
+from shared.interview.script import Prompt, Script
 
 
 class Marker:

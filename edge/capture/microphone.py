@@ -11,8 +11,8 @@ import numpy as np
 import soxr
 
 from edge.capture.devices import find_device, portaudio
-from shared.errors import SetupError
 from shared.interview import SAMPLE_RATE
+from shared.runtime.errors import SetupError
 
 BLOCK_S = 0.05
 BUFFER_S = 0.2

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from edge.audio import MAX_AUDIO_S
 from edge.capture.devices import rescan
 from edge.capture.level import Level, measure_level
 from edge.capture.microphone import Heard, Microphone
-from edge.capture.spool import Item, Spool
-from shared.errors import SetupError
+from edge.speech.audio import MAX_AUDIO_S
+from edge.store.spool import Item, Spool
 from shared.interview import SAMPLE_RATE, Event, EventKind, rounded
+from shared.runtime.errors import SetupError
 
 SYNC_EVERY_S = 0.5
 UNPLUGGED = "The microphone has stopped. Plug it in again."

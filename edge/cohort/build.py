@@ -7,24 +7,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from edge import folder as files
 from edge.batch.find import Found, is_saved
 from edge.batch.recording import Recording
 from edge.batch.request import Request, settings_like
 from edge.batch.run import Analysed, analyse_all
-from edge.batch.source import read_source
 from edge.cohort.diagnoses import Diagnosis
 from edge.cohort.join import Disagreement, NoDiagnosis, diagnosis_at
 from edge.cohort.labels import Labels
 from edge.cohort.notes import Kind, Note
 from edge.cohort.row import Measured, measure_visit
 from edge.cohort.visits import Entry, into_visits, read_entry, without_repeats
-from edge.installed import find_model
-from edge.settings import Settings, choose, for_recipe
-from shared.errors import InputError
-from shared.jobs import Compute, run_jobs
-from shared.recipe import Recipe
-from shared.script import DEFAULT_SCRIPT
+from edge.site.installed import find_model
+from edge.site.settings import Settings, choose, for_recipe
+from edge.store import folder as files
+from edge.store.source import read_source
+from shared.interview.recipe import Recipe
+from shared.interview.script import DEFAULT_SCRIPT
+from shared.runtime.errors import InputError
+from shared.runtime.jobs import Compute, run_jobs
 
 Progress = Callable[[Iterable[Analysed], int], Iterable[Analysed]]
 
@@ -55,11 +55,13 @@ class Cohort:
     measured: int  # interviews that were analysed, or measured again, for it
 
 
-def cohort_settings(model: str | None, whisper: str | None, diariser: str | None, script: Path | None) -> Settings:
+def cohort_settings(
+    model: str | None, whisper: str | None, diariser: str | None, script: Path | None, voice_model: str | None = None
+) -> Settings:
     """The site's model scores what is measured again, but binds the recipe only if it is named."""
     if model:
-        return choose(model, whisper, diariser, script)
-    return replace(for_recipe(None, None, whisper, diariser, script), model=find_model(None))
+        return choose(model, whisper, diariser, script, voice_model=voice_model)
+    return replace(for_recipe(None, None, whisper, diariser, script, voice_model=voice_model), model=find_model(None))
 
 
 def build_cohort(

@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta
 
 from dateutil import parser
 
-from shared.cells import is_missing
-from shared.errors import InputError
-from shared.sheet import Sheet
+from shared.runtime.errors import InputError
+from shared.table.cells import is_missing
+from shared.table.sheet import Sheet
 
 ORDERS = ("dmy", "mdy", "ymd")
 EXCEL_EPOCH = date(1899, 12, 30)

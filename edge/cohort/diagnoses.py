@@ -9,10 +9,10 @@ from pathlib import Path
 from edge.batch.corpora import TAUKADIAL_FILE
 from edge.batch.recording import MEDIA_SUFFIXES
 from edge.cohort.dates import read_dates
-from shared.cells import is_missing
-from shared.describing import people_only, read_years, tidy_labels, tidy_sex
-from shared.errors import InputError
-from shared.sheet import Sheet, read_sheet
+from shared.runtime.errors import InputError
+from shared.table.cells import is_missing
+from shared.table.describing import people_only, read_years, tidy_labels, tidy_sex
+from shared.table.sheet import Sheet, read_sheet
 
 COLUMNS = {
     "subject": [

@@ -1,11 +1,11 @@
 """Which diagnosis belongs to which visit."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 
 from edge.cohort.diagnoses import Diagnosis
+from shared.interview import subject_key
 
 WORK_UP_DAYS = 90  # a diagnosis made this soon after a visit is taken for that visit's outcome
 
@@ -16,11 +16,6 @@ class NoDiagnosis(Exception):
 
 class Disagreement(NoDiagnosis):
     """The sheet gives one person two diagnoses at once."""
-
-
-def subject_key(code: str) -> str:
-    """Codes match whatever their letter case and padding, and in no other way: 007 is not 7."""
-    return " ".join(unicodedata.normalize("NFKC", code).casefold().split())
 
 
 def by_subject(diagnoses: Iterable[Diagnosis]) -> dict[str, list[Diagnosis]]:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from edge.batch.corpora import Corpus
 from edge.cohort.diagnoses import Diagnosis, SheetOptions, read_diagnoses
-from edge.cohort.join import as_number, by_subject, repeated_lines, subject_key
+from edge.cohort.join import as_number, by_subject, repeated_lines
 from edge.cohort.notes import Note
-from shared.describing import tidy_labels
-from shared.errors import InputError
+from shared.interview import subject_key
+from shared.runtime.errors import InputError
+from shared.table.describing import tidy_labels
 
 
 class Labels:

@@ -10,18 +10,17 @@ from typing import TypeVar
 
 import msgspec
 
-from edge.batch.source import ORIGINAL
-from edge.folder import INTERVIEW, read_features
+from edge.scoring.withholding import recording_faults
 from edge.speech.tape import taped
+from edge.store.folder import AUDIO, INTERVIEW, read_features
+from edge.store.source import ORIGINAL
 from edge.transcripts.correction import with_heard_words
-from edge.withholding import recording_faults
-from shared.command import describe
-from shared.errors import InputError, SetupError
 from shared.features.meter import Meter
 from shared.interview import Interview, Pause, Quality, Question, Segment, Word, read_interview, rounded
-from shared.recipe import Recipe
-from shared.storage import read_record, write_record
-from shared.threads import one_blas_thread
+from shared.interview.recipe import Recipe
+from shared.runtime.errors import InputError, SetupError, describe
+from shared.runtime.storage import read_record, write_record
+from shared.runtime.threads import one_blas_thread
 
 FORMAT_VERSION = 1
 VISIT_FEATURES = "visit-features.json"
@@ -75,7 +74,7 @@ def _features(folders: Sequence[Path], whole: Interview, quick: bool) -> dict[st
             return {name: math.nan if value is None else value for name, value in kept.features.items()}
     if quick:
         return None
-    with one_blas_thread(), taped(*folders) as tape:
+    with one_blas_thread(), taped(*(folder / AUDIO for folder in folders)) as tape:
         features = Meter(tape.read_seconds).measure(whole)
     write_record(path, _Kept(of, dict(features)))  # JSON has null for NaN
     return features

@@ -4,13 +4,13 @@ from collections import Counter
 from pathlib import Path
 
 from edge.cohort.build import Cohort, Row
-from edge.cohort.join import subject_key
-from edge.cohort.register import remember
-from shared.describing import one_spelling, tidy_sex
-from shared.errors import InputError
+from edge.store.places import remember
 from shared.features.catalogue import NAMES
-from shared.sheet import write_csv
-from shared.storage import write_file
+from shared.interview import subject_key
+from shared.runtime.errors import InputError
+from shared.runtime.storage import write_file
+from shared.table.describing import one_spelling, tidy_sex
+from shared.table.sheet import write_csv
 
 DESCRIBING = ("subject", "label", "visit", "date", "age", "sex", "education", "site", "simulated", "recipe")
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from edge.batch.source import Source, read_source, with_task
-from edge.cohort.join import subject_key
 from edge.cohort.notes import Note
-from edge.folder import AUDIO, INTERVIEW
 from edge.report.visits import visit_time
-from shared.interview import Visit, read_interview
-from shared.recipe import Recipe
-from shared.storage import digest
+from edge.store.folder import AUDIO, INTERVIEW
+from edge.store.source import Source, read_source, with_task
+from shared.interview import Visit, read_interview, subject_key
+from shared.interview.recipe import Recipe
+from shared.runtime.storage import digest
 
 
 @dataclass(frozen=True)

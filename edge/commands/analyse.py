@@ -3,8 +3,7 @@ from typing import Annotated
 
 import typer
 
-from edge import options
-from edge.batch import options as batch
+from edge.commands import options
 
 
 def register(app: typer.Typer) -> None:
@@ -12,38 +11,39 @@ def register(app: typer.Typer) -> None:
     def analyse(
         audio: Annotated[list[Path], typer.Argument(help="Recordings, folders of them, or saved interview folders.")],
         speakers: options.Speakers = None,
-        roles: batch.Roles = None,
-        transcript: batch.Transcript = None,
-        trust_transcript: batch.TrustTranscript = False,
-        rttm: batch.Rttm = None,
-        tasks: batch.Tasks = None,
-        channels: batch.Channels = None,
-        subject: batch.Subject = None,
-        date: batch.Date = None,
+        roles: options.Roles = None,
+        transcript: options.Transcript = None,
+        trust_transcript: options.TrustTranscript = False,
+        rttm: options.Rttm = None,
+        tasks: options.Tasks = None,
+        channels: options.Channels = None,
+        subject: options.Subject = None,
+        date: options.Date = None,
         whisper: options.Whisper = None,
         diariser: options.Diariser = None,
+        voice_model: options.VoiceModel = None,
         script: options.Script = None,
         model: options.Model = None,
         out: options.Out = None,
-        workers: batch.Workers = None,
-        scheduler: batch.Scheduler = None,
-        tls: batch.Tls = None,
+        workers: options.Workers = None,
+        scheduler: options.Scheduler = None,
+        tls: options.Tls = None,
     ) -> None:
         """Transcribe, measure and score recordings. What is already done is skipped."""
         from edge.batch.find import find_recordings
         from edge.batch.request import Request
-        from edge.batch.terminal import report_batch
-        from edge.folder import store
-        from edge.settings import choose
-        from shared.jobs import Compute
+        from edge.commands.batch_output import report_batch
+        from edge.site.settings import choose
+        from edge.store.folder import store
+        from shared.runtime.jobs import Compute
 
         compute = Compute(scheduler, tls, workers)
         found = find_recordings(audio, out or store())
-        settings = choose(model, whisper, diariser, script, speakers)
+        settings = choose(model, whisper, diariser, script, speakers, voice_model)
         request = Request(
             settings,
             out,
-            keep_recipe=not (whisper or diariser or script or settings.model),
+            keep_recipe=not (whisper or diariser or voice_model or script or settings.model),
             roles=roles,
             turns=rttm,
             tasks=tasks and tasks.absolute(),

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Option
 
-from edge import options
-from edge.batch import options as batch
+from edge.commands import options
 
 SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 Column = Annotated[str | None, Option(metavar="NAME", help="Its name in the sheet, if it is not found unaided.")]
@@ -33,26 +32,27 @@ def register(app: typer.Typer) -> None:
         unlabelled: Annotated[bool, Option("--unlabelled", help="No diagnoses: a table for `edge predict`.")] = False,
         whisper: Annotated[str | None, Option(metavar="NAME", help="Default: what most interviews have.")] = None,
         diariser: options.Diariser = None,
+        voice_model: options.VoiceModel = None,
         script: options.Script = None,
         model: Annotated[str | None, Option(metavar="M", help="Measure with this model's recipe.")] = None,
         store: Annotated[
             Path | None, Option(metavar="DIR", help="Use this folder in place of the site's store.")
         ] = None,
-        workers: batch.Workers = None,
-        scheduler: batch.Scheduler = None,
-        tls: batch.Tls = None,
+        workers: options.Workers = None,
+        scheduler: options.Scheduler = None,
+        tls: options.Tls = None,
     ) -> None:
         """Join interviews with diagnoses into a training table, measuring what is new or stale."""
-        from edge import folder
         from edge.batch.find import find_recordings
-        from edge.batch.terminal import with_progress
         from edge.cohort.build import Choices, build_cohort, cohort_settings
         from edge.cohort.diagnoses import SheetOptions
         from edge.cohort.labels import read_labels
         from edge.cohort.notes import listing
         from edge.cohort.table import check_target, summary, write_table
-        from shared.errors import InputError
-        from shared.jobs import Compute
+        from edge.commands.batch_output import with_progress
+        from edge.store import folder
+        from shared.runtime.errors import InputError
+        from shared.runtime.jobs import Compute
 
         compute = Compute(scheduler, tls, workers)
         check_target(out)
@@ -65,8 +65,8 @@ def register(app: typer.Typer) -> None:
         found = find_recordings(folders or [store or folder.store()], store or folder.store())
         columns = SheetOptions(subject_column, label_column, date_column, date_order)
         labels = None if unlabelled else read_labels(sheets, found.corpora, columns)
-        settings = cohort_settings(model, whisper, diariser, script)
-        choices = Choices(settings, not (model or whisper or diariser), transcripts, keep_failed, store)
+        settings = cohort_settings(model, whisper, diariser, script, voice_model)
+        choices = Choices(settings, not (model or whisper or diariser or voice_model), transcripts, keep_failed, store)
         built = build_cohort(found, labels, choices, compute, with_progress)
         print(listing(built.notes), end="")
         if not built.rows:

@@ -16,12 +16,11 @@ def register(app: typer.Typer) -> None:
         real_time: Annotated[bool, typer.Option("--real-time", help="Go no faster than the interview did.")] = False,
     ) -> None:
         """Stream a simulated interview through a model trained on simulated people."""
-        from edge.capture.printing import show_result
-        from edge.demo import DEMO_MODEL, run_demo
-        from edge.settings import choose
-        from edge.transcripts.terminal import show_words
-        from shared.command import say
-        from shared.storage import home
+        from edge.capture.demo import DEMO_MODEL, run_demo
+        from edge.commands.printing import show_result, show_words
+        from edge.site.settings import choose
+        from shared.runtime.command import say
+        from shared.runtime.storage import home
 
         settings = choose(model or DEMO_MODEL)
         say("This interview is SIMULATED: synthetic voices, no patient. It shows how memvoice runs, not how well.")

@@ -1,7 +1,7 @@
 import typer
 
-from edge import options
-from edge.capture.options import Loudspeaker, Microphone
+from edge.commands import options
+from edge.commands.options import Loudspeaker, Microphone
 
 
 def register(app: typer.Typer) -> None:
@@ -12,21 +12,25 @@ def register(app: typer.Typer) -> None:
         model: options.Model = None,
         whisper: options.Whisper = None,
         diariser: options.Diariser = None,
+        voice_model: options.VoiceModel = None,
         script: options.Script = None,
         out: options.Out = None,
     ) -> None:
         """Check the microphone, loudspeaker, disk, models and speed, and say how to mend each."""
+        from edge.agent.doctor import examine
         from edge.capture.devices import quiet_drivers
-        from edge.doctor import examine
-        from edge.folder import store
-        from edge.settings import choose
-        from shared.command import say
+        from edge.site.settings import choose
+        from edge.store.folder import store
+        from shared.runtime.command import say
 
         say("Please keep quiet for a few seconds. The laptop will speak.")
         ready = True
         with quiet_drivers():
             for finding in examine(
-                lambda: choose(model, whisper, diariser, script), out or store(), microphone, loudspeaker
+                lambda: choose(model, whisper, diariser, script, voice_model=voice_model),
+                out or store(),
+                microphone,
+                loudspeaker,
             ):
                 print(f"{'ok' if finding.ready else 'MEND':<6}{finding.part:<13}{finding.text}", flush=True)
                 ready &= finding.ready

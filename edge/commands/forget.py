@@ -14,9 +14,9 @@ def register(app: typer.Typer) -> None:
         yes: Annotated[bool, typer.Option("--yes", help="Don't ask before removing.")] = False,
     ) -> None:
         """Show, then remove for good, all that this site holds on one person."""
-        from edge.cohort.forget import find_holdings, remove
-        from shared.command import say
-        from shared.errors import InputError
+        from edge.interviews.forget import find_holdings, remove
+        from shared.runtime.command import say
+        from shared.runtime.errors import InputError
 
         held = find_holdings(subject, out or ())
         if not (held.folders or held.elsewhere or held.tables or held.unchecked):

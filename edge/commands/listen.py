@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from edge import options
-from edge.capture.options import Loudspeaker, Microphone
+from edge.commands import options
+from edge.commands.options import Loudspeaker, Microphone
 
 
 def register(app: typer.Typer) -> None:
@@ -26,6 +26,7 @@ def register(app: typer.Typer) -> None:
         model: options.Model = None,
         whisper: options.Whisper = None,
         diariser: options.Diariser = None,
+        voice_model: options.VoiceModel = None,
         script: options.Script = None,
         speakers: options.Speakers = None,
         out: options.Out = None,
@@ -39,13 +40,12 @@ def register(app: typer.Typer) -> None:
 
         from edge.capture.devices import quiet_drivers
         from edge.capture.intake import Form
-        from edge.capture.plan import check_space, cut_short
-        from edge.capture.printing import show_result
-        from edge.folder import store
-        from edge.settings import choose
-        from edge.transcripts.terminal import show_words
-        from shared.command import say
-        from shared.errors import InputError
+        from edge.commands.printing import show_result, show_words
+        from edge.site.settings import choose
+        from edge.store.folder import store
+        from edge.store.plan import check_space, cut_short
+        from shared.runtime.command import say
+        from shared.runtime.errors import InputError
 
         if real_time and not file:
             raise InputError("--real-time paces a recording. Name one with --input, or leave it out.")
@@ -53,7 +53,7 @@ def register(app: typer.Typer) -> None:
             raise InputError("--input stands in for the sound devices. Leave out --microphone and --loudspeaker.")
         form = Form(subject, age, sex, education)
         visit = replace(form, subject=subject or "unknown").visit()
-        settings, out = choose(model, whisper, diariser, script, speakers), out or store()
+        settings, out = choose(model, whisper, diariser, script, speakers, voice_model), out or store()
         if file:
             from edge.batch.recording import from_name
             from edge.capture.from_file import listen_to_file
@@ -67,12 +67,12 @@ def register(app: typer.Typer) -> None:
         check_space(out)
         with quiet_drivers():
             if no_agent:
-                from edge.capture.terminal import listen_in_terminal
+                from edge.commands.console import listen_in_terminal
 
                 outcome = listen_in_terminal(settings, out, form, microphone)
                 show_result(*outcome) if outcome else say("The recording has been deleted.")
             else:
-                from edge.agent.session import serve
+                from edge.commands.serving import serve
 
                 serve(
                     settings,

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from edge import options
-from shared.command import new_app, say
-from shared.errors import InputError
+from edge.commands import options
+from shared.runtime.command import new_app, say
+from shared.runtime.errors import InputError
 
 models = new_app("Import models from other sites, choose the default, and carry speech models to an offline laptop.")
 
@@ -19,7 +19,7 @@ def import_(
     use: Annotated[bool, typer.Option(help="Make it the default for interviews.")] = True,
 ) -> None:
     """Check a signed model, show its card and install it."""
-    from edge import installed
+    from edge.site import installed
 
     before = installed.read_defaults().current
     name, package = installed.import_model(file, name, as_default=use)
@@ -37,7 +37,7 @@ def import_(
 @models.command("list")
 def list_() -> None:
     """List the installed models. A star marks the default."""
-    from edge import installed
+    from edge.site import installed
 
     names, default = installed.installed_names(), installed.read_defaults().current
     if not names:
@@ -49,7 +49,7 @@ def list_() -> None:
 @models.command()
 def show(model: Annotated[str | None, typer.Argument(help="An installed model or a signed file.")] = None) -> None:
     """Show a model's card, by default that of the default model."""
-    from edge import installed
+    from edge.site import installed
     from shared.exchange.package import read_package
 
     model = model or installed.read_defaults().current
@@ -67,7 +67,7 @@ def use(
     none: Annotated[bool, typer.Option("--none", help="Record and measure without scoring.")] = False,
 ) -> None:
     """Choose the model that scores interviews when no --model is given."""
-    from edge import installed
+    from edge.site import installed
 
     if [name is not None, previous, none].count(True) != 1:
         raise InputError("Give one of a model's name, --previous and --none.")
@@ -83,7 +83,7 @@ def use(
 @models.command()
 def remove(name: Annotated[str, typer.Argument(help="An installed model.")]) -> None:
     """Remove an installed model. The scores that it gave stay as they are."""
-    from edge import installed
+    from edge.site import installed
 
     installed.remove(name)
     print(f"Removed {name}.")
@@ -99,7 +99,7 @@ def trust(
     revoke: Annotated[str | None, typer.Option(help="Stop trusting the key of this name, and its models.")] = None,
 ) -> None:
     """Trust another site's public key, list the trusted keys, or revoke one."""
-    from edge import installed
+    from edge.site import installed
     from shared.exchange import keys
 
     if revoke and key:
@@ -128,7 +128,7 @@ def pack(
     script: options.Script = None,
 ) -> None:
     """Put the speech models that a model needs into one file, for a laptop that is never online."""
-    from edge import settings, speech_pack
+    from edge.site import settings, speech_pack
 
     chosen = settings.choose(model=model, whisper=whisper, script=script)
     if chosen.diariser:
@@ -147,7 +147,7 @@ def unpack(
     sha256: Annotated[str | None, typer.Option("--sha256", help="Refuse it unless it has this digest.")] = None,
 ) -> None:
     """Install the speech models in a pack."""
-    from edge import speech_pack
+    from edge.site import speech_pack
 
     for name, fresh in speech_pack.install_pack(file, sha256).items():
         print(f"{'Installed' if fresh else 'Already had'} {name}")

@@ -17,10 +17,10 @@ def register(app: typer.Typer) -> None:
         ] = False,
     ) -> None:
         """Score each row of a table, as CSV on stdout."""
-        from edge.installed import find_model
-        from edge.predict import predict_table
-        from shared.command import say
-        from shared.errors import InputError
+        from edge.scoring.predict import predict_table
+        from edge.site.installed import find_model
+        from shared.runtime.command import say
+        from shared.runtime.errors import InputError
 
         chosen = find_model(model)
         if chosen is None:

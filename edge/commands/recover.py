@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from edge import options
+from edge.commands import options
 
 
 def register(app: typer.Typer) -> None:
@@ -15,12 +15,12 @@ def register(app: typer.Typer) -> None:
         out: options.Out = None,
     ) -> None:
         """Finish interviews that were cut short, from what reached the disk."""
-        from edge.capture import finish
-        from edge.capture.plan import PLAN, cut_short
-        from edge.capture.printing import show_result
-        from edge.folder import store
-        from shared.command import describe, say
-        from shared.errors import InputError
+        from edge.commands.printing import show_result
+        from edge.interviews import recover as finish
+        from edge.store.folder import store
+        from edge.store.plan import PLAN, cut_short
+        from shared.runtime.command import say
+        from shared.runtime.errors import InputError, describe
 
         place = folder or out
         if place and not place.is_dir():

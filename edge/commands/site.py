@@ -22,9 +22,9 @@ def register(app: typer.Typer) -> None:
     ) -> None:
         """Show or change this site's case mix, and whether scores are hidden."""
         from edge import report
-        from edge.installed import find_model
-        from edge.site import change_site, describe_site, parse_case_mix, read_site
-        from shared.command import say
+        from edge.site.installed import find_model
+        from edge.site.preferences import change_site, describe_site, parse_case_mix, read_site
+        from shared.runtime.command import say
 
         if case_mix is not None:
             change_site(case_mix=None if case_mix.strip().casefold() == "none" else parse_case_mix(case_mix))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from shared.features.marking import Verdict, find_task, mark_task
 from shared.features.turns import middle
 from shared.interview import Interview
-from shared.script import Task
+from shared.interview.script import Task
 
 TITLES: dict[Task, str] = {"animals": "Animals", "letter": "Words for the letter"}
 ROW_S = 15

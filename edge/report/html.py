@@ -10,22 +10,23 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from edge.folder import AUDIO, REPORT, finished, store
 from edge.report import wording
 from edge.report.fluency import fluency_lists
 from edge.report.measures import measures
 from edge.report.timeline import timeline
 from edge.report.transcript import sections
 from edge.report.visits import by_subject, earlier_visits, folders_of, read_stored
-from edge.result import KEY_MEASURES, Result
-from edge.site import change_site, percent, read_site
-from edge.withholding import patient_speech, recording_faults
+from edge.scoring.result import KEY_MEASURES, Result
+from edge.scoring.speaker_faults import patient_speech
+from edge.scoring.withholding import recording_faults
+from edge.site.preferences import change_site, percent, read_site
+from edge.store.folder import AUDIO, REPORT, finished, store
 from shared import __version__
-from shared.command import describe, say
-from shared.errors import InputError
 from shared.features.catalogue import BY_NAME
 from shared.interview import Interview
-from shared.storage import write_file
+from shared.runtime.command import say
+from shared.runtime.errors import InputError, describe
+from shared.runtime.storage import write_file
 
 TEMPLATES = Path(__file__).parent / "templates"
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from edge.result import KEY_MEASURES, Result
+from edge.scoring.result import KEY_MEASURES, Result
 from shared.features.catalogue import BY_NAME
 
 MOST_GROUPS = 4

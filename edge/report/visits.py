@@ -10,11 +10,11 @@ from pathlib import Path
 
 import msgspec
 
-from edge.folder import INTERVIEW, RESULT, read_features
-from edge.result import Result, read_result
-from shared.describing import tidy_sex
-from shared.errors import InputError
+from edge.scoring.result import Result, read_result
+from edge.store.folder import INTERVIEW, RESULT, read_features
 from shared.interview import Interview, Visit, read_interview
+from shared.runtime.errors import InputError
+from shared.table.describing import tidy_sex
 
 MOST_SHOWN = 4
 HEAD_BYTES = 1024  # result.json begins with the subject

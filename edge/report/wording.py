@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 
 from edge.report.visits import visit_time
-from edge.result import Driver, Result
-from edge.site import read_site
-from edge.withholding import timers
-from shared.describing import tidy_sex
+from edge.scoring.result import Driver, Result
+from edge.scoring.sound_faults import timers
+from edge.site.preferences import read_site
 from shared.features.catalogue import BY_NAME
 from shared.interview import Interview, Visit
+from shared.table.describing import tidy_sex
 
 ROLES = {"patient": "Patient", "companion": "Companion", "agent": "Interviewer", "other": "Other"}
 CLASSES = {

@@ -3,25 +3,18 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from edge.speech.roles import Talk, given_roles, infer_roles
 from edge.speech.segmenter import Piece
-from edge.speech.timeline import is_filler, joined
+from edge.speech.setup import Turn
+from edge.speech.timeline import joined
 from edge.speech.transcriber import Spoken
 from shared.interview import Role, Segment, Word, rounded
+from shared.language.fillers import is_filler
 
 _NEAR_S = 0.5  # a word further than this from every turn is nobody's
-
-
-class Turn(NamedTuple):
-    """One voice speaking, whose role is not yet known."""
-
-    start_s: float
-    end_s: float
-    voice: str
 
 
 @dataclass(frozen=True)

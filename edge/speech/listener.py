@@ -1,18 +1,16 @@
 """From a stream of audio and events to an interview record and its features."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import cast, get_args
 
 import numpy as np
 
-from edge import questions
-from edge.settings import Settings
-from edge.speech import log, pyannote_diariser, quality
-from edge.speech.attribution import Attribution, Turn, attribute
+from edge.speech import log, pyannote_diariser, quality, questions
+from edge.speech.attribution import Attribution, attribute
 from edge.speech.pipeline import Pipeline
 from edge.speech.segmenter import Piece, sounding
+from edge.speech.setup import Hints, SpeechSettings, Turn
 from edge.speech.speakers import Speakers, sampled_voices
 from edge.speech.tape import Tape
 from edge.speech.timeline import joined, with_pauses
@@ -35,20 +33,12 @@ from shared.interview import (
 OnWords = Callable[[Sequence[Word]], None]
 
 
-@dataclass(frozen=True)
-class Hints:
-    """What the user knows about a recording."""
-
-    turns: Sequence[Turn] | None = None  # who spoke when, in place of the diariser
-    roles: Sequence[Role] | None = None  # in order of first speaking
-    file_name: str | None = None
-    task_file: Path | None = None
-
-
 class Listener:
     """Measures each window's speech while the next is heard, so that little is left to do at the end."""
 
-    def __init__(self, tape: Tape, settings: Settings, hints: Hints, on_words: OnWords | None, *, live: bool) -> None:
+    def __init__(
+        self, tape: Tape, settings: SpeechSettings, hints: Hints, on_words: OnWords | None, *, live: bool
+    ) -> None:
         self._tape, self._settings, self._hints, self._on_words = tape, settings, hints, on_words
         self._live, self._ended = live, False
         self._pipeline = Pipeline(tape, settings.recipe.whisper, settings.script, self._heard, self._foreknown())
@@ -73,9 +63,9 @@ class Listener:
 
     def _foreknown(self) -> Sequence[Question]:
         """The tasks that a task file or the file's name gives away before anything is heard."""
-        if self._hints.task_file:
-            return questions.read_task_file(self._hints.task_file, self._settings.script, float("inf"))
-        return questions.locate((), (), 1e9, self._settings.script, file_name=self._hints.file_name)
+        return self._hints.questions or questions.locate(
+            (), (), 1e9, self._settings.script, file_name=self._hints.file_name
+        )
 
     def _agent_asked(self) -> bool:
         return bool(self._pipeline.played())
@@ -164,8 +154,8 @@ class Listener:
         duration_s = rounded(tape.samples / SAMPLE_RATE)
         events = sorted(pipeline.events, key=lambda event: event.at_s)
         segments = joined([*found.segments, *(Segment(rounded(a), rounded(b), "agent") for a, b in pipeline.played())])
-        if self._hints.task_file:
-            asked = questions.read_task_file(self._hints.task_file, script, duration_s)
+        if self._hints.questions:
+            asked = tuple(replace(each, end_s=min(each.end_s, duration_s)) for each in self._hints.questions)
         elif any(event.kind == "question" for event in events):
             asked = log.questions(events, script, duration_s)
             if not self._agent_asked():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from shared.interview import Event, EventKind, Question
-from shared.script import Script
+from shared.interview.script import Script
 
 ECHO_S = 0.15  # the room still rings this long after the agent stops
 

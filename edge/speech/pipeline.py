@@ -16,7 +16,7 @@ from edge.speech.segmenter import Piece, Segmenter
 from edge.speech.tape import Tape
 from edge.speech.transcriber import Spoken, full_window, half_window, style_for, transcribe
 from shared.interview import Event, Question, Role
-from shared.script import Script
+from shared.interview.script import Script
 
 _QUEUE = 6  # windows that may be with Whisper, which bounds how far the reading runs ahead
 

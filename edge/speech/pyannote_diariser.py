@@ -14,11 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.speech.attribution import Turn
-from shared.command import how_to_install
-from shared.errors import InputError, SetupError
-from shared.hub import revision_of
+from edge.speech.setup import Turn
 from shared.interview import SAMPLE_RATE
+from shared.runtime.errors import InputError, SetupError, how_to_install
+from shared.runtime.hub import revision_of
 
 DEFAULT_PIPELINE = "pyannote/speaker-diarization-community-1"
 PREFIX = "pyannote.audio:"

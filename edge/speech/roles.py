@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from shared.errors import InputError
 from shared.interview import Role
+from shared.runtime.errors import InputError
 
 _ASKING = re.compile(r"\?|\b(?:tell me|please|can you|could you|would you|do you|did you|have you|i'd like you)\b")
 _LISTENER = re.compile(r"\b(?:you|your|you're|you've|yourself)\b")

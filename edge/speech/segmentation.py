@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 import onnxruntime
 
-from shared.hub import SEGMENTATION
 from shared.interview import SAMPLE_RATE
+from shared.runtime.hub import SEGMENTATION
 
 FRAME = SAMPLE_RATE // 100  # all of `edge.speech` counts time in frames of 10 ms
 WINDOW = 1000  # frames; the length that the model was trained on

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from edge.speech.attribution import Turn, turns_of
+from edge.speech.attribution import turns_of
 from edge.speech.pipeline import Pipeline
 from edge.speech.segmenter import Piece
+from edge.speech.setup import Turn
 from edge.speech.voices import Voices, find_voices
 from shared.interview import Role
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.audio import read_blocks
-from edge.folder import AUDIO
+from edge.speech.audio import read_blocks
 from edge.speech.segmentation import FRAME
 from shared.interview import SAMPLE_RATE
 
@@ -60,10 +59,10 @@ class Tape:
 
 
 @contextmanager
-def taped(*folders: Path) -> Iterator[Tape]:
-    """The stored audio of these interviews, one after another."""
-    with closing(Tape(folders[0])) as tape:
-        for folder in folders:
-            for block in read_blocks(folder / AUDIO):
+def taped(*files: Path) -> Iterator[Tape]:
+    """These audio files, one after another."""
+    with closing(Tape(files[0].parent)) as tape:
+        for file in files:
+            for block in read_blocks(file):
                 tape.append(to_int16(block))
         yield tape

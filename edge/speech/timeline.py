@@ -1,19 +1,11 @@
 """Arithmetic on segments, pauses and words."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from shared.interview import MEASURED_ROLES, MIN_PAUSE_S, Interview, Pause, Role, Segment, Word, rounded
-
-_FILLER = re.compile(r"\W*(u+m+|u+h+m*|[eu]+r+m*|a+h+)\W*", re.IGNORECASE)
-
-
-def is_filler(text: str) -> bool:
-    """Um, uh, er and erm, also as Whisper spells them: "ah", "ur", "err". "Mm-hmm" and "uh-huh" are answers."""
-    return _FILLER.fullmatch(text) is not None
 
 
 def joined(segments: Iterable[Segment]) -> tuple[Segment, ...]:

@@ -1,7 +1,7 @@
 """The names under which this release's speech processing goes into a recipe. Change one when its results change."""
 
 from edge.speech.whisper_source import from_identity
-from shared.hub import SEGMENTATION
+from shared.runtime.hub import SEGMENTATION
 
 DECODING = "packed-1"  # whisper.py and transcriber.py
 DIARISER = f"built-in-1@{SEGMENTATION.revision[:12]}"  # segmenter.py, voices.py and roles.py

@@ -17,7 +17,7 @@ from edge.speech.segmentation import FRAME
 from edge.speech.spectrum import power
 from edge.speech.whisper_source import weights
 from shared.interview import SAMPLE_RATE
-from shared.threads import threads
+from shared.runtime.threads import threads
 
 WINDOW = 3000  # frames
 _LEAD = 7  # frames by which attention runs ahead of the sound

@@ -4,8 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
-from shared.errors import InputError, SetupError
-from shared.hub import HubModel, revision_of, speech_models_folder
+from shared.runtime.errors import InputError, SetupError
+from shared.runtime.hub import HubModel, revision_of, speech_models_folder
 
 DEFAULT_WHISPER = "small.en"
 LOCAL = "folder"  # stands for the repository in the identity of weights that came from the user's own folder

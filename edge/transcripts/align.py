@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby, pairwise
 from typing import cast
 
-from edge.speech.timeline import is_filler
 from edge.transcripts.passage import Passage, spoken_words
 from shared.features.turns import middle
 from shared.interview import Role, Word, rounded
+from shared.language.fillers import is_filler
 
 SHORTEST_WORD_S = 0.1
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pylangacq
 
-from edge.speech.timeline import is_filler
 from edge.transcripts.passage import Passage, checked, spoken_words
 from edge.transcripts.speakers import role_named
-from shared.errors import InputError
-from shared.sheet import read_text
+from shared.language.fillers import is_filler
+from shared.runtime.errors import InputError
+from shared.runtime.text import read_text
 
 PARTICIPANTS = {
     "patient": ("PAR", "Participant"),

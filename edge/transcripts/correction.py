@@ -11,8 +11,8 @@ from edge.speech.timeline import joined, segments_from_words, with_pauses
 from edge.transcripts.align import bare, timed_words
 from edge.transcripts.overlap import Overlaps, shared_s
 from edge.transcripts.passage import Passage
-from shared.errors import InputError
 from shared.interview import MEASURED_ROLES, Interview, Role, Segment, Word
+from shared.runtime.errors import InputError
 
 OVERRUN_S = 2.0  # transcribers' last boundary is often a little late
 ENOUGH_WORDS = 40

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from edge.batch.source import ORIGINAL
-from edge.folder import AUDIO, INTERVIEW, finished
+from edge.store.folder import AUDIO, INTERVIEW, finished
+from edge.store.source import ORIGINAL
 from edge.transcripts.formats import write_transcript
-from shared.errors import InputError
 from shared.interview import read_interview
+from shared.runtime.errors import InputError
 
 SUFFIXES = {"textgrid": ".TextGrid", "chat": ".cha", "tsv": ".tsv", "vtt": ".vtt"}
 _OTHER_NAMES = {"praat": "textgrid", "cha": "chat", "webvtt": "vtt"}

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from edge.transcripts import chat, rttm, textgrid, tsv, vtt
 from edge.transcripts.passage import Passage, passages_of, spoken_words
-from shared.errors import InputError
 from shared.interview import Interview, rounded
-from shared.storage import replacing
+from shared.runtime.errors import InputError
+from shared.runtime.storage import replacing
 
 MAX_BYTES = 10_000_000  # four hours of talk, word by word, take about 5 MB as a TextGrid
 MAX_PASSAGE_WORDS = 5000

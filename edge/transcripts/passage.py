@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from shared.errors import InputError
 from shared.interview import Word
+from shared.runtime.errors import InputError
 
 BREAK_S = 1.0  # a silence this long starts a new passage
 

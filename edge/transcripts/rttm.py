@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from edge.transcripts.passage import Passage, checked
-from shared.errors import InputError
-from shared.sheet import read_text
+from shared.runtime.errors import InputError
+from shared.runtime.text import read_text
 
 
 def read(path: Path) -> list[Passage]:

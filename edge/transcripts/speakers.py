@@ -9,8 +9,8 @@ from typing import cast, get_args
 
 from edge.transcripts.overlap import Overlaps, shared_s
 from edge.transcripts.passage import Passage
-from shared.errors import InputError
 from shared.interview import Role, Segment
+from shared.runtime.errors import InputError
 
 _NAMES: dict[Role, str] = {
     "patient": "patient pat pt par participant subject interviewee client",

@@ -9,7 +9,7 @@ import parselmouth
 from parselmouth.praat import call
 
 from edge.transcripts.passage import Passage, checked
-from shared.errors import InputError
+from shared.runtime.errors import InputError
 
 _KIND_OF_TIER = re.compile(r"(^|[\s_@-]+)(words?|utterances?|speaker|transcript(ion)?|text)$", re.I)
 _OTHER_TIER = re.compile(r"(.*[\s_@-])?(phones?|phonemes?|syllables?|notes?|comments?|tasks?|questions?)", re.I)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from edge.transcripts.passage import Passage, checked
-from shared.errors import InputError
-from shared.sheet import Sheet, read_sheet, write_csv
+from shared.runtime.errors import InputError
+from shared.table.sheet import Sheet, read_sheet, write_csv
 
 # With the names that Praat's "Down to Table" and ELAN's tab-delimited export give.
 COLUMNS = {

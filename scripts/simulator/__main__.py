@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from edge.process import preload
-from edge.settings import for_recipe
+from edge.interviews.process import preload
+from edge.site.settings import for_recipe
 from scripts.simulator import checking, people, shipping, stages
-from shared.command import say
+from shared.runtime.command import say
 
 WHISPER = "base.en"
 

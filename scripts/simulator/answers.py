@@ -9,7 +9,7 @@ import numpy as np
 
 from scripts.simulator.people import Person
 from shared.interview import Role
-from shared.script import Prompt
+from shared.interview.script import Prompt
 
 PHRASES = tomllib.loads((Path(__file__).parent / "phrases.toml").read_text(encoding="utf-8"))
 LONGER = {"picture": 2.2, "weekend": 1.3, "worried": 0.6}  # than a typical answer

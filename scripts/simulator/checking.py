@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from edge import folder as files
-from edge.speech.timeline import is_filler
-from edge.withholding import recording_faults
+from edge.scoring.withholding import recording_faults
+from edge.store import folder as files
 from scripts.simulator.people import Person
 from scripts.simulator.stages import folder_of, truth_of
 from shared.interview import MEASURED_ROLES, read_interview
+from shared.language.fillers import is_filler
 
 
 def compare(person: Person) -> dict[str, tuple[float, float]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shared.script import Task
+from shared.interview.script import Task
 
 # Related words stand together, as people give them in runs. "mice=mouse" is a form and its entry.
 RUNS = {

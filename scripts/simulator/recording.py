@@ -8,15 +8,15 @@ import numpy as np
 from scipy import signal
 
 from edge.agent.sounds import BEFORE_TONE_S, PROMPTS_FOLDER, START_TONE, STOP_TONE
-from edge.audio import read_blocks
 from edge.capture.intake import VOICE_SAMPLE_TEXT
+from edge.speech.audio import read_blocks
 from scripts.simulator.answers import answer
 from scripts.simulator.fluency import responses
 from scripts.simulator.people import Person, Traits
+from scripts.simulator.sounds import at_level, fan, room
 from scripts.simulator.voices import Voice
-from scripts.speech_benchmark.sounds import at_level, fan, room
 from shared.interview import SAMPLE_RATE, Event, EventKind, Role, rounded
-from shared.script import Prompt, Task, read_script
+from shared.interview.script import Prompt, Task, read_script
 
 TIMER_S = 25  # not the real 60, to keep an interview to about four minutes
 

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import soundfile
 
-from edge import folder as files
-from edge.demo import DEMO_MODEL, SAMPLE_AUDIO, Sample
+from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO, Sample
+from edge.store import folder as files
 from scripts.simulator.people import Person
 from scripts.simulator.stages import folder_of, is_processed, recording_of, truth_of
-from shared.errors import InputError
 from shared.features.catalogue import NAMES
 from shared.interview import read_interview
-from shared.sheet import write_csv
-from shared.storage import write_file, write_record
+from shared.runtime.errors import InputError
+from shared.runtime.storage import write_file, write_record
+from shared.table.sheet import write_csv
 
 COHORT = Path(__file__).parents[2] / "trainer" / "demo_data" / "cohort.csv"
 OPUS_COMPRESSION = 0.89  # about 32 kbit/s

@@ -6,15 +6,16 @@ from pathlib import Path
 
 import soundfile
 
-from edge import folder as files
-from edge.audio import read_blocks
-from edge.process import process, remeasure, with_log
-from edge.settings import Settings
+from edge.interviews.process import process, remeasure
+from edge.site.settings import Settings
+from edge.speech.audio import read_blocks
+from edge.speech.listening import with_log
+from edge.store import folder as files
 from scripts.simulator.people import Person
 from scripts.simulator.recording import Line, act
 from scripts.simulator.voices import CACHE
 from shared.interview import SAMPLE_RATE, Event, read_interview
-from shared.storage import private_folder, read_record, write_record
+from shared.runtime.storage import private_folder, read_record, write_record
 
 FORMAT_VERSION = 1
 RECORDINGS, INTERVIEWS = CACHE / "recordings", CACHE / "interviews"

@@ -13,13 +13,13 @@ import soxr
 from piper import PiperVoice, SynthesisConfig
 from piper.patch_voice_with_alignment import add_alignment_output
 
-from edge.speech.timeline import is_filler
-from scripts.render_prompts import VOICE as AGENT
-from scripts.speech_benchmark.sounds import at_level
-from shared.hub import HubModel
+from scripts.assets.prompts import VOICE as AGENT
+from scripts.simulator.sounds import at_level
 from shared.interview import SAMPLE_RATE
-from shared.storage import replacing
-from shared.threads import threads
+from shared.language.fillers import is_filler
+from shared.runtime.hub import HubModel
+from shared.runtime.storage import replacing
+from shared.runtime.threads import threads
 
 CACHE = Path(__file__).parents[2] / ".cache" / "simulator"
 SEX_OF = {"ljspeech": "F", "john": "M", "kristin": "F", "norman": "M"}

@@ -13,9 +13,9 @@ from pathlib import Path
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from shared.errors import InputError
 from shared.exchange.keys import PublicKey
 from shared.model_file import MAX_MODEL_BYTES
+from shared.runtime.errors import InputError
 
 FORMAT_VERSION = 1
 MAX_BYTES = MAX_MODEL_BYTES + 20 * 2**20

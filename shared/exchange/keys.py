@@ -10,10 +10,10 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from shared.errors import InputError
 from shared.exchange.names import is_name, plain_name
-from shared.sheet import read_text
-from shared.storage import home, private_folder, write_file
+from shared.runtime.errors import InputError
+from shared.runtime.storage import home, private_folder, write_file
+from shared.runtime.text import read_text
 
 MAX_KEY_BYTES = 10_000
 

@@ -2,7 +2,7 @@
 
 import re
 
-from shared.errors import InputError
+from shared.runtime.errors import InputError
 
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9]([a-z0-9._-]{0,62}[a-z0-9])?")
 

@@ -10,14 +10,14 @@ import numpy as np
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from shared import __version__
-from shared.errors import InputError
 from shared.exchange import envelope
 from shared.exchange.keys import PublicKey, trusted_keys
 from shared.exchange.names import is_name
+from shared.interview.recipe import FORMAT_VERSION as RECIPE_VERSION
+from shared.interview.recipe import Recipe
 from shared.model_file import Model, open_model
-from shared.recipe import FORMAT_VERSION as RECIPE_VERSION
-from shared.recipe import Recipe
-from shared.storage import decode_record
+from shared.runtime.errors import InputError
+from shared.runtime.storage import decode_record
 
 FORMAT_VERSION = 1
 MEMBERS = MANIFEST, MODEL, CARD, VECTORS = "manifest.json", "model.onnx", "card.md", "vectors.json"

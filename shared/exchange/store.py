@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from shared.errors import InputError
 from shared.exchange.names import is_name
 from shared.model_file import Model, load_model
-from shared.storage import home
+from shared.runtime.errors import InputError
+from shared.runtime.storage import home
 
 SUFFIX = ".memvoice"
 

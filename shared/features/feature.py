@@ -10,7 +10,7 @@ import numpy as np
 
 from shared.features.material import Material
 from shared.interview import Role
-from shared.script import Task
+from shared.interview.script import Task
 
 MISSING = math.nan
 

@@ -9,12 +9,12 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal
 
-from shared.features import word_lists
-from shared.features.tagger import is_name, lexicon
-from shared.features.text import tokens_of
 from shared.features.turns import middle
 from shared.interview import MIN_PAUSE_S, Interview, Pause, Question, Word
-from shared.script import Task
+from shared.interview.script import Task
+from shared.language import word_lists
+from shared.language.tagger import is_name, lexicon
+from shared.language.text import tokens_of
 
 Verdict = Literal["correct", "repeat", "intrusion", "aside"]
 

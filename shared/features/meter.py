@@ -8,13 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from shared.features import sentence_vectors, tagger, word_lists
+from shared.features import sentence_vectors
 from shared.features.catalogue import CATALOGUE
 from shared.features.families.language import statements
 from shared.features.feature import MISSING, Feature
 from shared.features.material import Material
 from shared.features.sound import Sound, analyse, pool
 from shared.interview import Interview, Word, rounded
+from shared.language import tagger, word_lists
 
 LONGEST_STRETCH_S = 30  # bounds the memory that Praat needs
 

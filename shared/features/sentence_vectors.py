@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from shared.hub import SENTENCE_VECTORS
-from shared.threads import threads
+from shared.runtime.hub import SENTENCE_VECTORS
+from shared.runtime.threads import threads
 
 LONGEST = 64  # word pieces
 

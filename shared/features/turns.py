@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from shared.features.text import tokens
 from shared.interview import MIN_PAUSE_S, Interview, Pause, Question, Role, Segment, Word
+from shared.language.fillers import CONTINUERS
+from shared.language.text import tokens
 
 FLUENCY_TASKS = ("animals", "letter")
-CONTINUERS = frozenset({"mm", "hm", "hmm", "mhm", "mmhmm", "uh", "huh", "yeah", "yes", "yep", "right", "okay", "ok"})
 INTERRUPTION_S = 1.5  # another voice for this long takes the floor, even if its words were not transcribed
 REACH_S = 1.0  # a segment further than this from all of a speaker's words is a cough or a noise
 

@@ -5,7 +5,7 @@ import pytest
 import soundfile
 
 import edge
-from edge.audio import read_blocks
+from edge.speech.audio import read_blocks
 
 PROMPTS = Path(edge.__file__).parent / "agent" / "prompts"
 
@@ -25,6 +25,6 @@ def spoken_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def settings(tmp_path_factory):
     """base.en and no model."""
-    from edge.settings import for_recipe
+    from edge.site.settings import for_recipe
 
     return for_recipe(None, whisper="base.en")

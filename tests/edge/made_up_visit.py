@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from edge import folder as files
 from edge.report import render
-from edge.scoring import score
+from edge.scoring.score import score
+from edge.store import folder as files
 from shared.features.catalogue import NAMES, VERSIONS
 from shared.interview import Interview, Pause, Quality, Question, Segment, Visit, Word
+from shared.interview.recipe import Recipe
+from shared.interview.script import read_script
 from shared.model_file import Cohort, ModelInfo, Novelty, Results, Score, Spread, open_model, with_info
-from shared.recipe import Recipe
-from shared.script import read_script
-from shared.sheet import write_csv
-from shared.storage import write_file, write_record
+from shared.runtime.storage import write_file, write_record
+from shared.table.sheet import write_csv
 
 SCRIPT = read_script()
 RECIPE = Recipe(dict(VERSIONS), "base.en@1", "greedy", "segmentation@1", SCRIPT.identity)

@@ -9,16 +9,16 @@ import pytest
 import soundfile
 from typer.testing import CliRunner
 
-from edge.batch.source import ORIGINAL, read_corrections
 from edge.cli import app
-from edge.folder import finished, read_features
-from edge.process import remeasure
-from edge.result import read_result
+from edge.interviews.process import remeasure
+from edge.scoring.result import read_result
 from edge.speech.timeline import swap_roles
-from shared.errors import InputError
+from edge.store.folder import finished, read_features
+from edge.store.source import ORIGINAL, read_corrections
 from shared.features.catalogue import NAMES
 from shared.interview import read_interview
-from shared.storage import write_record
+from shared.runtime.errors import InputError
+from shared.runtime.storage import write_record
 from tests.shared.made_up import made_up_model
 
 

@@ -4,9 +4,9 @@ import soundfile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from edge import audio
-from edge.audio import flac_writer, read_blocks
-from shared.errors import InputError
+from edge.speech import audio
+from edge.speech.audio import flac_writer, read_blocks
+from shared.runtime.errors import InputError
 
 
 def read(path):

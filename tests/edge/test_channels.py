@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.audio import read_blocks
-from edge.batch.channels import channel_turns
+from edge.speech.audio import read_blocks
+from edge.speech.channels import channel_turns
 
 
 @pytest.fixture(scope="module")
@@ -25,13 +25,13 @@ def turns(*channels, hiss=1e-3, block=50_000):
 def test_a_speaker_to_a_channel_is_found_despite_bleed_and_unequal_gain(voices, bleed, gain):
     first, second, change_s = voices
     found = turns(first + bleed * second, gain * (second + bleed * first))
-    assert {(turn.speaker, turn.start_s < change_s) for turn in found} == {("channel1", True), ("channel2", False)}
+    assert {(turn.voice, turn.start_s < change_s) for turn in found} == {("channel1", True), ("channel2", False)}
     assert sum(turn.end_s - turn.start_s for turn in found) > 8
 
 
 def test_unused_channels_of_a_four_track_recorder_are_passed_over(voices):
     first, second, _ = voices
-    assert {turn.speaker for turn in turns(0 * first, first, 0 * first, second)} == {"channel2", "channel4"}
+    assert {turn.voice for turn in turns(0 * first, first, 0 * first, second)} == {"channel2", "channel4"}
 
 
 def test_other_recordings_are_left_to_the_diariser(voices):

@@ -7,17 +7,17 @@ import pytest
 import soundfile
 from typer.testing import CliRunner
 
-from edge.audio import read_blocks
-from edge.batch.source import Hints, Source, read_corrections, read_source
-from edge.capture.plan import start
 from edge.cli import app
-from edge.folder import finished, new_folder, read_features, store
-from edge.process import process, remeasure
+from edge.interviews.process import process, remeasure
+from edge.speech.audio import read_blocks
+from edge.store.folder import finished, new_folder, read_features, store
+from edge.store.plan import start
+from edge.store.source import Hints, Source, read_corrections, read_source
 from edge.transcripts.passage import Passage
-from shared.errors import InputError
 from shared.features.catalogue import NAMES
 from shared.interview import Quality, Visit, read_interview
-from shared.storage import write_record
+from shared.runtime.errors import InputError
+from shared.runtime.storage import write_record
 from shared.table import read_table
 
 

@@ -6,9 +6,9 @@ import pytest
 from edge.speech.timeline import with_pauses
 from edge.transcripts.correction import check_agreement, check_length, corrected, with_heard_words
 from edge.transcripts.passage import Passage, passages_of
-from shared.errors import InputError
 from shared.interview import Interview, Pause, Segment, Visit, Word
-from shared.recipe import Recipe
+from shared.interview.recipe import Recipe
+from shared.runtime.errors import InputError
 
 HEARD = with_pauses(
     Interview(

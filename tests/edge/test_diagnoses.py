@@ -11,8 +11,8 @@ from edge.cohort.dates import read_dates
 from edge.cohort.diagnoses import Diagnosis, SheetOptions, read_diagnoses
 from edge.cohort.join import NoDiagnosis, diagnosis_at
 from edge.cohort.labels import Labels
-from shared.errors import InputError
-from shared.sheet import Sheet
+from shared.runtime.errors import InputError
+from shared.table.sheet import Sheet
 
 CLEAN = "subject,diagnosis,date,age,sex\n007,MCI,2024-03-01,71.5,F\n1E3,HC,2024-02-13,,M\n"
 EXPECTED = [("007", "MCI", date(2024, 3, 1), 71.5, "F"), ("1E3", "HC", date(2024, 2, 13), None, "M")]

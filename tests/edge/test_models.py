@@ -12,13 +12,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from onnx import TensorProto, load_from_string
 from typer.testing import CliRunner
 
-from edge import installed, settings
 from edge.commands.models import models
-from shared.errors import InputError
+from edge.site import installed, settings
 from shared.exchange import envelope, keys
 from shared.exchange.package import build_package, open_package
 from shared.features.catalogue import NAMES
 from shared.model_file import with_info
+from shared.runtime.errors import InputError
 from tests.shared.made_up import made_up_model
 
 KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))

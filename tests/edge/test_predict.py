@@ -9,10 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 from edge.cli import app
-from edge.predict import predict_table
-from shared.errors import InputError
+from edge.scoring.predict import predict_table
 from shared.features.catalogue import NAMES
 from shared.model_file import Results
+from shared.runtime.errors import InputError
 from tests.edge.made_up_visit import FEATURES, RECIPE, linear_model, made_up_interview, store_visit
 
 SMALL = {"classes": ("HC", "ND"), "features": ("a", "b", "c"), "weights": {"a": 1, "b": -0.5}, "recipe": None}

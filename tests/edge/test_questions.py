@@ -1,9 +1,10 @@
 import pytest
 
-from edge.questions import locate, read_task_file, with_answer
-from shared.errors import InputError
+from edge.speech.questions import locate, with_answer
+from edge.transcripts.task_file import read_task_file
 from shared.interview import Question, Segment, Word
-from shared.script import read_script
+from shared.interview.script import read_script
+from shared.runtime.errors import InputError
 
 SCRIPT = read_script()
 

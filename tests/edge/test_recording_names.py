@@ -6,7 +6,7 @@ from edge.batch.find import find_recordings
 from edge.batch.recording import from_name
 from edge.cohort.diagnoses import SheetOptions
 from edge.cohort.labels import read_labels
-from shared.errors import InputError
+from shared.runtime.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ from edge.report.timeline import timeline
 from edge.report.transcript import sections
 from edge.report.visits import earlier_visits
 from edge.report.wording import cautions, evidence, number
-from edge.result import Driver
-from edge.scoring import score
-from edge.site import change_site
+from edge.scoring.result import Driver
+from edge.scoring.score import score
+from edge.site.preferences import change_site
 from shared.interview import Event, Interview, Question, Segment, Visit, Word
 from shared.model_file import Score
 from tests.edge.made_up_visit import FEATURES, RECIPE, SCRIPT, linear_model, made_up_interview, store_visit

@@ -10,7 +10,7 @@ import pytest
 import soundfile
 from playwright.sync_api import expect, sync_playwright
 
-from edge.site import change_site
+from edge.site.preferences import change_site
 from shared.features.catalogue import NAMES
 from shared.interview import Interview, Quality, Visit
 from shared.model_file import Results

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.drivers import THEMES, find_drivers, theme_of
-from edge.result import KEY_MEASURES, read_result
-from edge.scoring import headline, score, summary
-from edge.site import change_site
-from shared.errors import InputError
+from edge.scoring.drivers import THEMES, find_drivers, theme_of
+from edge.scoring.result import KEY_MEASURES, read_result
+from edge.scoring.score import headline, score, summary
+from edge.site.preferences import change_site
 from shared.features.catalogue import NAMES
 from shared.model_file import Model
-from shared.storage import write_record
+from shared.runtime.errors import InputError
+from shared.runtime.storage import write_record
 from tests.edge.made_up_visit import CLASSES, FEATURES, linear_model, made_up_interview
 
 INTERVIEW = made_up_interview()

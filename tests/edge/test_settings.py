@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from edge.settings import check_measurable, for_recipe
+from edge.site.settings import check_measurable, for_recipe
 from edge.speech.whisper_source import resolve, weights
-from shared.errors import InputError
 from shared.features.catalogue import PAPER
-from shared.script import DEFAULT_SCRIPT
+from shared.interview.script import DEFAULT_SCRIPT
+from shared.runtime.errors import InputError
 from tests.shared.made_up import made_up_model
 
 

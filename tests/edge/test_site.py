@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from edge.cli import app
-from edge.folder import store
-from edge.site import Site, change_site, parse_case_mix, percent, read_site
-from shared.errors import InputError
+from edge.site.preferences import Site, change_site, parse_case_mix, percent, read_site
+from edge.store.folder import store
+from shared.runtime.errors import InputError
 from tests.edge.made_up_visit import linear_model, made_up_interview, store_visit
 
 

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from edge.speech_pack import install_pack, write_pack
-from shared.errors import InputError
-from shared.storage import digest
+from edge.site.speech_pack import install_pack, write_pack
+from shared.runtime.errors import InputError
+from shared.runtime.storage import digest
 
 FILES = {"maker--ears@1/onnx/model.onnx": b"ears" * 50, "maker--words@2/model.bin": b"words" * 50}
 

@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from parselmouth.praat import call
 
-from edge.speech.timeline import is_filler
 from edge.transcripts.align import timed_words
 from edge.transcripts.formats import MAX_BYTES, read_transcript, read_turns, write_transcript
 from edge.transcripts.passage import Passage, spoken_words
 from edge.transcripts.speakers import parse_roles, with_heard_roles, with_stated_roles
-from shared.errors import InputError
 from shared.interview import Interview, Segment, Visit, Word
-from shared.recipe import Recipe
+from shared.interview.recipe import Recipe
+from shared.language.fillers import is_filler
+from shared.runtime.errors import InputError
 
 TWO_WAY = ["TextGrid", "cha", "tsv"]
 VOCABULARY = ["I", "don't", "know.", "Um,", "uh", "café", "well,", "what?", "so...", "25", "wake-up", "-ish", "NA"]

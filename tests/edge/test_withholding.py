@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from edge.scoring import score
-from edge.withholding import recording_faults
+from edge.scoring.score import score
+from edge.scoring.withholding import recording_faults
 from shared.features.catalogue import NAMES
 from shared.interview import Interview, Visit
 from shared.model_file import Results, Spread

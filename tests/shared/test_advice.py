@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from shared.command import describe, run
-from shared.storage import write_file
+from shared.runtime.command import run
+from shared.runtime.errors import describe
+from shared.runtime.storage import write_file
 
 
 def test_a_missing_library_names_the_extra_and_this_python(capsys):

@@ -8,8 +8,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from shared.errors import InputError, SetupError
-from shared.jobs import Compute, is_private, run_jobs
+from shared.runtime.errors import InputError, SetupError
+from shared.runtime.jobs import Compute, is_private, run_jobs
 
 
 def certificates(folder):

@@ -5,9 +5,9 @@ import numpy as np
 import onnx
 import pytest
 
-from shared.decision import adjust_to_case_mix, plausible_classes
-from shared.errors import InputError
 from shared.model_file import METADATA_KEY, load_model, open_model
+from shared.model_file.decision import adjust_to_case_mix, plausible_classes
+from shared.runtime.errors import InputError
 from tests.shared.made_up import made_up_graph, made_up_model
 
 

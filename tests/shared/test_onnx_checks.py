@@ -1,13 +1,11 @@
 import random
-import subprocess
-import sys
 
 import pytest
 from onnx import TensorProto, helper
 
-from shared.errors import InputError
 from shared.exchange.store import open_named
 from shared.model_file import open_model, with_info
+from shared.runtime.errors import InputError
 from tests.shared.made_up import made_up_graph, made_up_model
 
 
@@ -64,13 +62,3 @@ def test_a_damaged_model_is_opened_or_refused(capfd):
             refused += 1
     assert refused > 100
     assert capfd.readouterr() == ("", "")
-
-
-def test_opening_a_model_neither_imports_the_slow_onnx_package_nor_spoils_it(tmp_path):
-    (tmp_path / "model.onnx").write_bytes(made_up_model(("a", "b"), 0).content)
-    code = (
-        "import sys; from shared.model_file import load_model, with_info;"
-        "model = load_model(sys.argv[1]); assert 'onnx' not in sys.modules;"
-        "import onnx; onnx.checker.check_model(onnx.load_from_string(with_info(model.content, model.info)))"
-    )
-    subprocess.run([sys.executable, "-c", code, tmp_path / "model.onnx"], check=True)

@@ -4,12 +4,11 @@ import sys
 
 import pytest
 
-from shared.command import describe
-from shared.errors import InputError
 from shared.interview import Interview, Visit, Word, read_interview
-from shared.recipe import Recipe
-from shared.script import DEFAULT_SCRIPT, read_script
-from shared.storage import replacing, write_file, write_record
+from shared.interview.recipe import Recipe
+from shared.interview.script import DEFAULT_SCRIPT, read_script
+from shared.runtime.errors import InputError, describe
+from shared.runtime.storage import replacing, write_file, write_record
 
 RECIPE = Recipe({"b": 1, "a": 2}, "w@1", "d", "x", "s@1")
 
@@ -24,7 +23,7 @@ def test_a_recipe_round_trips_and_has_one_spelling():
     [
         ('"patient"', '"secret"', "damaged"),
         ("\n}", "", "damaged"),
-        ('"format_version": 1', '"format_version": 2', "Upgrade"),
+        ('"format_version": 2', '"format_version": 3', "Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_record_is_refused_without_quoting_it(tmp_path, old, new, cause):

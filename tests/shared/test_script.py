@@ -1,7 +1,7 @@
 import pytest
 
-from shared.errors import InputError
-from shared.script import read_script
+from shared.interview.script import read_script
+from shared.runtime.errors import InputError
 
 CLEAN = """name = "short"
 

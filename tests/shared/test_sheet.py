@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared import sheet, workbook
-from shared.errors import InputError
-from shared.sheet import read_sheet, write_csv
+from shared.runtime import text
+from shared.runtime.errors import InputError
+from shared.table import sheet, workbook
+from shared.table.sheet import read_sheet, write_csv
 
 CLEAN = "code,name,score\n007,Zoë,1\n1E3,“Al”,2\n"
 HEADER, ROWS = ("code", "name", "score"), (("007", "Zoë", "1"), ("1E3", "“Al”", "2"))
@@ -104,7 +105,7 @@ def test_a_refusal_names_the_cause(read, content, cause):
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS"])
 @pytest.mark.parametrize("form", ["semicolons", "workbook"])
 def test_limits(read, monkeypatch, limit, form):
-    monkeypatch.setattr(sheet, limit, 1)
+    monkeypatch.setattr(text if limit == "MAX_BYTES" else sheet, limit, 1)
     with pytest.raises(InputError, match="over the limit"):
         read(FORMS[form])
 

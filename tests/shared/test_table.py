@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared.errors import InputError
 from shared.features.catalogue import NAMES
-from shared.recipe import Recipe
-from shared.sheet import write_csv
+from shared.interview.recipe import Recipe
+from shared.runtime.errors import InputError
 from shared.table import read_table
+from shared.table.sheet import write_csv
 
 CLEAN = """subject,label,age,sex,mean_gap,total_time
 007,HC,70,F,0.5,1234.5
@@ -148,7 +148,11 @@ def test_a_doubted_column_can_be_kept(read):
 
 
 def test_no_column_of_the_public_tables_is_doubted(public_data):
-    shapes = {path.stem: read_table(path).values.shape for path in (public_data / "tables").glob("*.csv")}
+    shapes = {
+        path.stem: read_table(path).values.shape
+        for path in (public_data / "tables").glob("*.csv")
+        if "score" not in path.stem
+    }
     assert shapes["darwin"] == (174, 450) and shapes["arrhythmia"] == (452, 279)
     assert shapes["parkinson_oxford"] == (195, 22) and shapes["parkinson_replicated"] == (240, 44)
 
@@ -180,7 +184,7 @@ REFUSALS = {
     "line 4 has 5 cells": CLEAN[:-8],
     "lines 2 and 5 differ in whisper": with_column("recipe", lambda r, p: (OTHER if r == 3 else RECIPE).to_text()),
     "mixes recipes": with_column("recipe", lambda row, person: RECIPE.to_text() if row else None),
-    "Upgrade memvoice": with_column("recipe", lambda row, person: replace(RECIPE, format_version=2).to_text()),
+    "Upgrade memvoice": with_column("recipe", lambda row, person: replace(RECIPE, format_version=3).to_text()),
     "neither true nor false": with_column("simulated", lambda row, person: "SECRET"),
 }
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from shared.sheet import write_csv
 from shared.table import Table
+from shared.table.sheet import write_csv
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from shared.decision import is_novel
-from shared.errors import InputError
 from shared.model_file import open_model, with_info
+from shared.model_file.decision import is_novel
+from shared.runtime.errors import InputError
 from tests.shared.made_up import guessing, made_up_model, made_up_table
 from trainer.adapting import adapt
 from trainer.adapting.correction import fit_correction, shrink

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from shared.jobs import Compute
+from shared.runtime.jobs import Compute
 from trainer import evaluate
 from trainer.study.runner import Runner
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from shared.errors import InputError
+from shared.runtime.errors import InputError
 from trainer import evaluate
 from trainer.names import COMPARED
 from trainer.report import page, words

@@ -11,10 +11,10 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from typer.testing import CliRunner
 
-from shared.errors import InputError
 from shared.exchange import keys
 from shared.exchange.package import read_package
 from shared.model_file import Score
+from shared.runtime.errors import InputError
 from shared.table import Table
 from tests.shared.made_up import guessing, made_up_model
 from trainer.adapting import adapt

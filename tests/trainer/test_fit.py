@@ -7,7 +7,7 @@ import onnx
 import onnxruntime
 import pytest
 
-from shared.decision import is_novel
+from shared.model_file.decision import is_novel
 from trainer import fit
 from trainer.report import page
 from trainer.study.dataset import Dataset

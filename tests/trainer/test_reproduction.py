@@ -10,8 +10,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import numpy as np
 import pytest
 
-from shared.errors import InputError, SetupError
 from shared.features.catalogue import PAPER
+from shared.runtime.errors import InputError, SetupError
 from shared.table import Table
 from trainer.reproduction import experiments, mnist, tables
 from trainer.reproduction.feature_sets import table_3

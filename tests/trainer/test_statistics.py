@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn import metrics as reference
 
-from shared.decision import novelty_ratio
+from shared.model_file.decision import novelty_ratio
 from trainer import metrics
 from trainer.describe import class_spreads, novelty_check, set_thresholds, spreads
 from trainer.rows import Rows, person_weights

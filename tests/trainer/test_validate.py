@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from shared.errors import InputError
+from shared.interview.recipe import Recipe
 from shared.model_file import Novelty
-from shared.recipe import Recipe
-from shared.sheet import write_csv
+from shared.runtime.errors import InputError
+from shared.table.sheet import write_csv
 from tests.shared.made_up import made_up_model, made_up_table
 from trainer.validating import read_local_table, validate
 from trainer.validating.words import for_terminal

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared import __version__
-from shared.decision import in_set, novelty_ratio
-from shared.errors import InputError
 from shared.model_file import Model, ModelInfo, open_model, with_info
+from shared.model_file.decision import in_set, novelty_ratio
+from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer import metrics
 from trainer.adapting.correction import fit_correction

@@ -20,9 +20,9 @@ def adapt(
     tls: options.Tls = None,
 ) -> None:
     """Fit an imported model to this site, and keep the best of adapted, imported and local-only."""
-    from shared.command import say
     from shared.exchange.store import open_named
-    from shared.jobs import Compute
+    from shared.runtime.command import say
+    from shared.runtime.jobs import Compute
     from trainer import adapting, outputs
     from trainer.report import page, words
     from trainer.study.runner import resumable

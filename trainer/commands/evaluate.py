@@ -37,8 +37,8 @@ def register(app: typer.Typer) -> None:
         tls: options.Tls = None,
     ) -> None:
         """Compare methods and baselines on the same people. An interrupted run resumes."""
-        from shared.command import say
-        from shared.jobs import Compute
+        from shared.runtime.command import say
+        from shared.runtime.jobs import Compute
         from shared.table import read_table
         from trainer import evaluation, outputs
         from trainer.report import page, words

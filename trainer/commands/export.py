@@ -16,10 +16,10 @@ def export(
     key: Annotated[Path | None, typer.Option(help="The private key, if it is not in the site's store.")] = None,
 ) -> None:
     """Sign a model, with its card and test vectors, as one file for other sites."""
-    from shared.command import say
     from shared.exchange import keys
     from shared.exchange.store import open_named
-    from shared.sheet import read_text
+    from shared.runtime.command import say
+    from shared.runtime.text import read_text
     from trainer.exporting import export_model
 
     fitted, text = open_named(model), read_text(about) if about else ""

@@ -30,8 +30,8 @@ def register(app: typer.Typer) -> None:
         tls: options.Tls = None,
     ) -> None:
         """Train a model on a table, and say how well it does on new people."""
-        from shared.command import say
-        from shared.jobs import Compute
+        from shared.runtime.command import say
+        from shared.runtime.jobs import Compute
         from shared.table import read_table
         from trainer import fitting, outputs
         from trainer.report import page, words

@@ -13,9 +13,9 @@ def keygen(
     passphrase: Annotated[bool, typer.Option("--passphrase", help="Ask for a passphrase to lock it with.")] = False,
 ) -> None:
     """Make this site's signing key. If it has one, write the public half again."""
-    from shared.command import say
     from shared.exchange import keys
     from shared.exchange.names import plain_name
+    from shared.runtime.command import say
 
     name, private_path = plain_name(name), key or keys.signing_key_path()
     if private_path.exists() and not passphrase:

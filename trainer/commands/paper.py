@@ -34,9 +34,9 @@ def register(app: typer.Typer) -> None:
         tls: options.Tls = None,
     ) -> None:
         """Make the paper's tables and figures, with honest and leaking scores side by side."""
-        from shared.command import say
-        from shared.errors import InputError
-        from shared.jobs import Compute
+        from shared.runtime.command import say
+        from shared.runtime.errors import InputError
+        from shared.runtime.jobs import Compute
         from shared.table import read_table
         from trainer import fitting, outputs
         from trainer.reproduction import experiments, mnist, tables

@@ -17,7 +17,7 @@ def validate(
 ) -> None:
     """Say how a model does on this site's people, and which features have shifted."""
     from shared.exchange.store import open_named
-    from shared.storage import as_json
+    from shared.runtime.storage import as_json
     from trainer import outputs, validating
     from trainer.validating.words import for_terminal
 

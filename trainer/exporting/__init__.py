@@ -7,12 +7,12 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from shared.errors import InputError
 from shared.exchange.names import plain_name
 from shared.exchange.package import build_package
 from shared.exchange.store import SUFFIX
 from shared.model_file import FEWEST_PEOPLE, Model
-from shared.storage import write_file
+from shared.runtime.errors import InputError
+from shared.runtime.storage import write_file
 from trainer.report.words import points
 
 MAX_ABOUT_LENGTH = 20_000

@@ -6,7 +6,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from shared.features.catalogue import BY_NAME
-from shared.storage import as_json
+from shared.runtime.storage import as_json
 from trainer import outputs
 from trainer.names import GENERATORS, TITLES
 from trainer.report import plots, words

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
-from shared.command import say
-from shared.errors import InputError, SetupError
-from shared.storage import private_folder, write_file
+from shared.runtime.command import say
+from shared.runtime.errors import InputError, SetupError
+from shared.runtime.storage import private_folder, write_file
 from trainer.rows import Rows
 from trainer.splits import people_by_class, sample_people, seeded
 from trainer.study.dataset import Dataset

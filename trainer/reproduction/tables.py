@@ -1,6 +1,6 @@
 """A reproduction as CSV files, a plot and text for the terminal. Scores are in points."""
 
-from shared.sheet import write_csv
+from shared.table.sheet import write_csv
 from trainer.names import TITLES
 from trainer.report import plots
 from trainer.report.words import SIMULATED, points

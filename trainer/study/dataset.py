@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.errors import InputError
 from shared.features.catalogue import BY_NAME, PAPER
+from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer.names import NO_MFCC, ROUND_METHODS
 from trainer.rows import Rows

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.errors import InputError
+from shared.runtime.errors import InputError
 from trainer.splits import FOLDS, assign_folds, people_by_class, sample_people, seeded, shuffle_labels
 from trainer.study.dataset import Dataset
 from trainer.study.records import Job

@@ -14,9 +14,9 @@ import msgspec
 import numpy as np
 from tqdm import tqdm
 
-from shared.command import say
-from shared.jobs import Compute, run_jobs
-from shared.storage import private_folder, write_file
+from shared.runtime.command import say
+from shared.runtime.jobs import Compute, run_jobs
+from shared.runtime.storage import private_folder, write_file
 from trainer.names import DEFAULT_STAGES, DEFAULTS, sources_for
 from trainer.study.records import Job, Trial
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.decision import in_set, novelty_ratio
+from shared.model_file.decision import in_set, novelty_ratio
 from trainer.describe import describe_cohort, novelty_check, spreads
 from trainer.methods.baselines import baseline
 from trainer.methods.default import fit_default

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shared.decision import in_set, is_novel
 from shared.model_file import Model, Score
+from shared.model_file.decision import in_set, is_novel
 from shared.table import Table
 from trainer.splits import people_by_class
 from trainer.study.plan import Split

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from shared.errors import InputError
 from shared.model_file import Model
-from shared.sheet import name_key
+from shared.runtime.errors import InputError
 from shared.table import Table, read_table
+from shared.table.sheet import name_key
 from trainer.study.dataset import Dataset
 
 

@@ -6,8 +6,8 @@ from functools import partial
 from shared.features.feature import Feature, Statistic, mean, sd
 from shared.features.marking import Response, mark_task
 from shared.features.material import Material
-from shared.features.word_lists import zipf
-from shared.script import Task
+from shared.interview.script import Task
+from shared.language.word_lists import zipf
 
 VERSION = 1
 

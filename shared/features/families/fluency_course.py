@@ -4,13 +4,13 @@ import re
 from functools import partial
 from itertools import pairwise
 
-from shared.features import word_lists
 from shared.features.families.fluency import count, for_each_task, responses
 from shared.features.feature import MISSING, mean
 from shared.features.marking import find_task
 from shared.features.material import Material
 from shared.features.turns import middle
-from shared.script import Task
+from shared.interview.script import Task
+from shared.language import word_lists
 
 VERSION = 1
 

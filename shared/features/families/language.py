@@ -8,9 +8,9 @@ from itertools import pairwise
 from shared.features.families.lexical import content_words, tallies
 from shared.features.feature import Feature, lowest, mean, ratio
 from shared.features.material import Material
-from shared.features.text import sentences, tokens_of
-from shared.features.word_lists import zipf
 from shared.interview import Word
+from shared.language.text import sentences, tokens_of
+from shared.language.word_lists import zipf
 
 VERSION = 1
 

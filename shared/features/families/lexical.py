@@ -5,9 +5,9 @@ from functools import partial
 
 from shared.features.feature import STATISTICS, lowest, summaries
 from shared.features.material import Material
-from shared.features.tagger import tag
-from shared.features.text import sentences
 from shared.interview import MEASURED_ROLES, Role
+from shared.language.tagger import tag
+from shared.language.text import sentences
 
 VERSION = 1
 

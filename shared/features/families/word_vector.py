@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from shared.features import word_lists
 from shared.features.feature import Feature, mean
 from shared.features.material import Material
+from shared.language import word_lists
 
 VERSION = 1
 

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from scripts.virtual_room import virtual_room
+from scripts.simulator.virtual_room import virtual_room
 
 
 @pytest.fixture(scope="session")

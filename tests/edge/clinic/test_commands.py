@@ -9,16 +9,16 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from edge.agent.doctor import check_disk, judge_speed
 from edge.agent.visits import Visits, mend_visit
-from edge.audio import read_blocks
-from edge.capture import plan
 from edge.capture.analyst import Analyst
-from edge.capture.finish import recover
 from edge.cli import app
-from edge.doctor import check_disk, judge_speed
-from edge.folder import read_features, store
-from shared.errors import InputError, SetupError
+from edge.interviews.recover import recover
+from edge.speech.audio import read_blocks
+from edge.store import plan
+from edge.store.folder import read_features, store
 from shared.interview import Visit, read_interview
+from shared.runtime.errors import InputError, SetupError
 
 
 def edge(*arguments):

@@ -12,11 +12,12 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
-from edge.audio import read_blocks
-from edge.capture import echo, plan
-from edge.capture.spool import read_spool
+from edge.capture import echo
 from edge.cli import app
-from scripts.simulated_visit import EDGE
+from edge.speech.audio import read_blocks
+from edge.store import plan
+from edge.store.spool import read_spool
+from scripts.simulator.visit import EDGE
 from shared.interview import read_interview
 
 FILES = {"audio.flac", "features.csv", "interview.json", "report.html", "result.json", "speakers.rttm"}

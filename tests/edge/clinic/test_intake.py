@@ -7,9 +7,9 @@ import soundfile
 from edge.agent.sounds import PICTURE, START_TONE, load_cues
 from edge.capture import devices
 from edge.capture.intake import Form
-from shared.errors import InputError
 from shared.interview import SAMPLE_RATE
-from shared.script import DEFAULT_SCRIPT, Prompt, Script, read_script
+from shared.interview.script import DEFAULT_SCRIPT, Prompt, Script, read_script
+from shared.runtime.errors import InputError
 
 
 def test_entries_are_read_as_people_type_them():

@@ -13,8 +13,8 @@ import pytest
 from playwright.sync_api import expect
 
 from edge.agent.server import Server
-from edge.capture import plan
-from scripts.simulated_visit import await_question, browser_page, lines, listening
+from edge.store import plan
+from scripts.simulator.visit import await_question, browser_page, lines, listening
 from shared.interview import SAMPLE_RATE, read_interview
 
 

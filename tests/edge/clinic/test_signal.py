@@ -10,7 +10,7 @@ from edge.capture import echo
 from edge.capture.level import voice_fault
 from edge.capture.microphone import BLOCK_S, Heard, LossCounter
 from shared.interview import SAMPLE_RATE
-from shared.script import DEFAULT_SCRIPT, read_script
+from shared.interview.script import DEFAULT_SCRIPT, read_script
 
 
 @pytest.fixture(scope="module")

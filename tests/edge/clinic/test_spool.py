@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.capture.spool import Spool, in_order, read_spool
+from edge.store.spool import Spool, in_order, read_spool
 from shared.interview import SAMPLE_RATE, Event
 
 BLOCK = 800

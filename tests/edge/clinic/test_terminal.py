@@ -7,7 +7,7 @@ import subprocess
 import termios
 import time
 
-from scripts.simulated_visit import EDGE, lines
+from scripts.simulator.visit import EDGE, lines
 from shared.interview import SAMPLE_RATE, read_interview
 
 SCRIPT = """

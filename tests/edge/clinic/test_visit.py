@@ -14,14 +14,14 @@ from playwright.sync_api import expect
 from typer.testing import CliRunner
 
 from edge.agent.sounds import load_cues
-from edge.audio import read_blocks
 from edge.capture import echo
 from edge.cli import app
-from edge.folder import read_features
+from edge.speech.audio import read_blocks
 from edge.speech.log import spans
-from scripts.simulated_visit import await_question, browser_page, lines, listening, prepare
+from edge.store.folder import read_features
+from scripts.simulator.visit import await_question, browser_page, lines, listening, prepare
 from shared.interview import SAMPLE_RATE, read_interview
-from shared.script import read_script
+from shared.interview.script import read_script
 
 SUBJECT = '<b>007</b> & "=1"'
 PROMPTS = {prompt.id: prompt for prompt in read_script().prompts}
@@ -87,7 +87,7 @@ def interview_patient(page, room, look):
 
 @pytest.fixture(scope="module")
 def visit(rooms, chromium, namespaces, settings, tmp_path_factory):
-    from edge.process import preload
+    from edge.interviews.process import preload
 
     preload(settings)  # downloads, if need be, while there is a network
     base = tmp_path_factory.mktemp("visit")

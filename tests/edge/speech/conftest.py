@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import edge
-from edge.audio import read_blocks
-from edge.folder import new_folder
-from edge.process import process
+from edge.interviews.process import process
+from edge.speech.audio import read_blocks
+from edge.store.folder import new_folder
 from shared.interview import Visit
 
 

@@ -10,18 +10,19 @@ import pytest
 import soundfile
 from threadpoolctl import threadpool_limits
 
-from edge.audio import read_blocks
-from edge.demo import SAMPLE_AUDIO
-from edge.folder import read_features
-from edge.process import remeasure, replay
+from edge.capture.demo import SAMPLE_AUDIO
+from edge.interviews.process import remeasure, replay
+from edge.speech.audio import read_blocks
 from edge.speech.timeline import swap_roles
 from edge.speech.whisper import Whisper
-from scripts.speech_benchmark import scores, sounds
-from scripts.speech_benchmark.references import read_references
-from shared.errors import InputError
+from edge.store.folder import read_features
+from scripts.benchmarks.speech import scores
+from scripts.benchmarks.speech.references import read_references
+from scripts.simulator import sounds
 from shared.features.catalogue import PAPER
 from shared.interview import Event, read_interview
-from shared.script import read_script
+from shared.interview.script import read_script
+from shared.runtime.errors import InputError
 
 
 def text_of(outcome, role="patient"):

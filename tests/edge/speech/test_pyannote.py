@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from edge.audio import read_blocks
-from edge.settings import for_recipe
+from edge.site.settings import for_recipe
 from edge.speech import segmentation
-from shared.errors import InputError, SetupError
-from shared.hub import SEGMENTATION
+from edge.speech.audio import read_blocks
+from shared.runtime.errors import InputError, SetupError
+from shared.runtime.hub import SEGMENTATION
 
 INSTALLED = bool(importlib.util.find_spec("pyannote") and importlib.util.find_spec("pyannote.audio"))
 with_library = pytest.mark.skipif(not INSTALLED, reason="needs the pyannote extra")

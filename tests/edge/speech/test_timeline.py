@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge.speech import log
-from edge.speech.timeline import is_filler, joined, pauses_between
+from edge.speech.timeline import joined, pauses_between
 from edge.speech.whisper import Heard, _sounded
 from shared.interview import MIN_PAUSE_S, Event, Pause, Segment, rounded
-from shared.script import read_script
+from shared.interview.script import read_script
+from shared.language.fillers import is_filler
 
 segments = st.lists(
     st.builds(

@@ -10,8 +10,8 @@ from pyannote.database.util import load_rttm
 from edge.speech.roles import Talk, given_roles, infer_roles
 from edge.speech.segmenter import Segmenter, runs
 from edge.speech.voices import find_voices
-from scripts.speech_benchmark import splice
-from shared.errors import InputError
+from scripts.benchmarks.speech import splice
+from shared.runtime.errors import InputError
 
 
 def reader(audio):

@@ -8,7 +8,7 @@ import numpy as np
 from shared.features.catalogue import VERSIONS
 from shared.features.meter import Meter
 from shared.interview import SAMPLE_RATE, Event, Interview, Pause, Question, Segment, Visit, Word
-from shared.recipe import Recipe
+from shared.interview.recipe import Recipe
 
 WORD_S, GAP_S, PROMPT_S = 0.5, 1.0, 2.0
 TASKS = {"animals": "animals", "p_words": "letter", "f_words": "letter", "picture": "picture"}

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from shared.features.families.timing import syllables
-from shared.features.word_lists import word_axes, zipf
 from shared.interview import Event
+from shared.language.word_lists import word_axes, zipf
 from tests.shared.features.talk import interview, measure, meter
 
 VISIT = (

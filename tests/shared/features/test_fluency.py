@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from shared.features.marking import mark_task
-from shared.features.word_lists import animals, roots, zipf
+from shared.language.word_lists import animals, roots, zipf
 from tests.shared.features.talk import TASKS, interview, measure, meter
 
 COMMON = """cow horse pig sheep donkey dog cat rabbit hamster mouse lion tiger bear elephant giraffe zebra monkey panda

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from scripts import build_feature_docs
+from scripts.assets import feature_docs as build_feature_docs
 from shared.features.catalogue import BY_NAME, CATALOGUE, NAMES, ORIGINAL, PAPER
 from shared.features.meter import Meter
 from shared.features.sound import analyse

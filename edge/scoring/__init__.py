@@ -1,0 +1,1 @@
+"""From measurements to a result, or to the reasons why there is none."""

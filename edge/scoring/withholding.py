@@ -1,0 +1,151 @@
+"""When a score would mislead, and so is withheld. Each reason says what to do. docs/report.md explains the limits."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from edge.scoring.sound_faults import sound_faults
+from edge.scoring.speaker_faults import speaker_faults
+from shared.features.catalogue import BY_NAME
+from shared.features.marking import find_task
+from shared.interview import Interview
+from shared.interview.recipe import Recipe
+from shared.interview.script import Task
+from shared.model_file import VISIT_FEATURES, Model, ModelInfo
+from shared.model_file.decision import is_novel
+
+LEAST_OF_TIMER = 0.9
+AGE_SDS = 2.5
+AGE_MARGIN_YEARS = 5.0
+MOST_RELIANCE_MISSING = 0.25
+
+TASK_NAMES: dict[Task, str] = {
+    "conversation": "the conversation questions",
+    "animals": "the animal naming task",
+    "letter": "the letter task",
+    "picture": "the picture description",
+}
+RECIPE_PARTS = {
+    "features": "feature versions",
+    "whisper": "Whisper model",
+    "decoding": "decoding settings",
+    "diariser": "diariser",
+    "script": "question script",
+    "language": "language",
+    "voice_model": "voice model",
+    "answer_ending": "way of ending answers",
+}
+NO_MODEL = (
+    "No model is installed, so the interview was measured but not scored. "
+    "Install one with `edge models import`, or name one with --model."
+)
+
+
+def reasons(interview: Interview, values: Mapping[str, float], model: Model | None) -> list[str]:
+    """Every reason not to score. `values` are the measurements, with age, sex and education."""
+    found = recording_faults(interview)
+    if model is None:
+        return [*found, NO_MODEL]
+    info = model.info
+    found += mismatches(interview.recipe, info)
+    found += _missing_tasks(interview, info)
+    if not found:  # any fault above makes the measurements odd, and is the better explanation
+        found += _odd_measurements(values, info)
+    found += _odd_age(interview.visit.age, info)
+    if not info.results.beats_chance:
+        low, high = info.results.interval
+        found.append(
+            f"The model has not been shown to beat guessing: its macro-F1 may be {low:.0%} to {high:.0%}, "
+            f"and chance is {info.results.chance:.0%}. Train it again on more people, or install another."
+        )
+    return found
+
+
+def recording_faults(interview: Interview) -> list[str]:
+    """The reasons that hold whichever model is used."""
+    return [*speaker_faults(interview), *sound_faults(interview)]
+
+
+def mismatches(recipe: Recipe, info: ModelInfo) -> list[str]:
+    """Why measurements made with `recipe` are not the ones that the model learnt from."""
+    found = []
+    if unknown := [name for name in info.features if name not in BY_NAME and name.lower() not in VISIT_FEATURES]:
+        found.append(
+            f"The model needs features that this release does not measure, such as {unknown[0]}. "
+            "Measure its cohort again with `edge cohort`, and retrain it with `trainer fit`."
+        )
+    if info.recipe is None:
+        return found
+    differences = info.recipe.differences(recipe)
+    if info.recipe.features.items() <= recipe.features.items() and "features" in differences:
+        differences.remove("features")  # further families do no harm
+    if parts := [RECIPE_PARTS[part] for part in differences if part in RECIPE_PARTS]:
+        found.append(
+            f"The interview was not measured as the model's training data was: it differs in its {', '.join(parts)}. "
+            "Measure it again with `edge analyse --model`, or use a model trained with its recipe."
+        )
+    if "transcript" in differences:
+        found.append(
+            "This transcript was corrected, but the model learnt from Whisper's own. "
+            "Score the uncorrected interview, or use a model trained on corrected transcripts."
+            if recipe.transcript == "corrected"
+            else "The model learnt from corrected transcripts, but this one is Whisper's own. "
+            "Correct it, and measure again with `edge analyse --transcript`."
+        )
+    return found
+
+
+def _missing_tasks(interview: Interview, info: ModelInfo) -> Iterator[str]:
+    used = [name for name, share in zip(info.features, info.importance, strict=True) if share and name in BY_NAME]
+    needed = {task for name in used for task in BY_NAME[name].tasks}
+    lacking = needed - {question.task for question in interview.questions}
+    if names := ", ".join(TASK_NAMES[task] for task in sorted(lacking)):
+        yield (
+            f"The model relies on tasks that this interview lacks: {names}. "
+            "Record the whole interview or, if they were done, give their times in a task file."
+        )
+    if interview.visit.simulated:  # the simulator stops every timer early, in its cohort too
+        return
+    for timed in filter(None, (find_task(interview, task) for task in sorted(needed))):
+        lasted_s = timed.end_s - timed.answer_s
+        if timed.timer_s and lasted_s < LEAST_OF_TIMER * timed.timer_s:
+            yield (
+                f"The model relies on {TASK_NAMES[timed.task]}, which was stopped after {int(lasted_s)} s. "
+                "Record again, and let the timer run out."
+            )
+
+
+def _odd_measurements(values: Mapping[str, float], info: ModelInfo) -> Iterator[str]:
+    row = [values[name] for name in info.features]
+    expected = info.novelty.expected if info.novelty else [True] * len(row)
+    absent = {
+        name: share
+        for name, share, value, usual in zip(info.features, info.importance, row, expected, strict=True)
+        if share and usual and math.isnan(value)
+    }
+    if unstated := " and ".join(name for name in absent if name not in BY_NAME):
+        yield f"The model relies on the patient's {unstated}, which was not given. Give it, and score again."
+    elif (share := sum(absent.values()) / (sum(info.importance) or 1)) > MOST_RELIANCE_MISSING:
+        yield (
+            f"Measurements that carry {share:.0%} of the model's weight could not be made. "
+            "Check the roles and that every question was answered, then score or record again."
+        )
+    elif is_novel(info, row):
+        yield (
+            "The measurements are unlike the model's training data. Check the roles, the microphone and the room. "
+            "If this happens often, fit the model to this site with `trainer adapt`."
+        )
+
+
+def _odd_age(age: int | None, info: ModelInfo) -> Iterator[str]:
+    """A small class can lie at the edge of the whole cohort's ages, so each class's own range counts too."""
+    spreads = [spread for spread in (info.cohort.age, *info.cohort.age_by_class.values()) if spread]
+    if age is None or not spreads:
+        return
+    reaches = [(spread.mean, max(AGE_SDS * spread.sd, AGE_MARGIN_YEARS)) for spread in spreads]
+    youngest = round(min(mean - reach for mean, reach in reaches))
+    oldest = round(max(mean + reach for mean, reach in reaches))
+    if not youngest <= age <= oldest:
+        yield (
+            f"The patient's age, {age}, is unlike the training data (about {max(youngest, 0)} to {oldest}). "
+            "Check the age. If it is right, use a model trained on people of that age."
+        )

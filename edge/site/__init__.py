@@ -1,0 +1,1 @@
+"""What a site has chosen and installed: preferences, models and speech packs."""

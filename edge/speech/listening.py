@@ -1,0 +1,71 @@
+"""The way into the speech stages: a stream of sound and events in, an interview record and its features out."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from edge.speech import segmentation, whisper
+from edge.speech.audio import check_length, flac_writer
+from edge.speech.listener import Listener, OnWords
+from edge.speech.setup import Hints, SpeechSettings
+from edge.speech.tape import Tape, to_int16
+from edge.speech.versions import LANGUAGE_WHISPER
+from shared.features import meter
+from shared.interview import SAMPLE_RATE, Event, Interview, Visit
+from shared.runtime.errors import InputError
+from shared.runtime.threads import one_blas_thread
+
+Stream = Iterable[np.ndarray | Event]
+
+
+def preload(settings: SpeechSettings) -> None:
+    """Download and load every model now, so that nothing is found missing once a patient has spoken."""
+    with ThreadPoolExecutor(1) as beside:
+        whispers = beside.submit(lambda: [whisper.load(name) for name in (settings.recipe.whisper, LANGUAGE_WHISPER)])
+        segmentation.session()
+        meter.preload()
+        whispers.result()
+
+
+def with_log(blocks: Iterable[np.ndarray], log: Iterable[Event]) -> Iterator[np.ndarray | Event]:
+    """A stream from stored audio and its log."""
+    yield from log
+    yield from blocks
+
+
+def listen(
+    stream: Stream,
+    audio: Path,
+    visit: Visit,
+    settings: SpeechSettings,
+    hints: Hints,
+    on_words: OnWords | None = None,
+    *,
+    live: bool = False,
+) -> tuple[Interview, dict[str, float]]:
+    """Measure a stream of 16 kHz mono blocks and events, and keep its sound in the FLAC file `audio`.
+
+    An event must come before the audio that follows its time. `on_words` gets the transcript as it goes, with roles
+    that may yet change; `live` makes that prompter, at some cost, and changes no result.
+    """
+    with (
+        one_blas_thread(),
+        closing(Tape(audio.parent)) as tape,
+        closing(Listener(tape, settings, hints, on_words, live=live)) as listener,
+        flac_writer(audio) as keep,
+    ):
+        for item in stream:
+            if isinstance(item, Event):
+                listener.mark(item)
+                continue
+            samples = to_int16(item)
+            tape.append(samples)
+            check_length(tape.samples / SAMPLE_RATE, "The recording")
+            keep(samples)
+            listener.advance()
+        if not tape.samples:
+            raise InputError("The recording holds no sound. Check the microphone or the file.")
+        return listener.finish(visit)

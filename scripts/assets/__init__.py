@@ -1,0 +1,1 @@
+"""Builders of the word lists, prompts and pages that ship with memvoice."""

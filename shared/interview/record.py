@@ -1,0 +1,92 @@
+"""The interview record: all that lies between audio and features. Times are seconds from the start of the audio."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from shared.interview.events import Event
+from shared.interview.recipe import Recipe
+from shared.interview.script import Task
+from shared.interview.visit import Role, Visit
+from shared.runtime.storage import read_record
+
+FORMAT_VERSION = 2
+MIN_PAUSE_S = 0.25
+UNINTELLIGIBLE = "[unintelligible]"  # the text of a `Word` that marks speech in which no word could be made out
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word as transcribed, with its capitals and punctuation."""
+
+    text: str
+    start_s: float
+    end_s: float
+    role: Role
+    filler: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """One voice speaking, with no pause inside. Found in the audio, not from word times."""
+
+    start_s: float
+    end_s: float
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """A silence of at least `MIN_PAUSE_S` between two segments of the same role."""
+
+    start_s: float
+    end_s: float
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Where a question of the script lies. The answer runs from `answer_s` to `end_s`.
+
+    For a timed task these are the two ends of the timer.
+    """
+
+    id: str
+    task: Task
+    start_s: float
+    answer_s: float
+    end_s: float
+    found_by: Literal["log", "task file", "file name", "words"] = "log"
+    text: str = ""  # the prompt as the script words it
+    timer_s: float | None = None  # how long a logged task should have run
+
+
+@dataclass(frozen=True)
+class Quality:
+    """How far the recording can be trusted. None means that it could not be measured."""
+
+    clipped_share: float = 0.0  # of the samples in speech
+    snr_db: float | None = None  # the patient's speech against the silences
+    lost_s: float = 0.0
+    english_probability: float | None = None
+    role_doubt: str | None = None  # why it is unclear who the patient is
+
+
+@dataclass(frozen=True)
+class Interview:
+    """The content of `interview.json`. Each sequence is in order of time."""
+
+    visit: Visit
+    recipe: Recipe
+    duration_s: float
+    words: tuple[Word, ...] = ()
+    segments: tuple[Segment, ...] = ()
+    pauses: tuple[Pause, ...] = ()
+    questions: tuple[Question, ...] = ()
+    log: tuple[Event, ...] = ()
+    quality: Quality = Quality()
+    format_version: int = FORMAT_VERSION
+
+
+def read_interview(path: Path) -> Interview:
+    return read_record(path, Interview, FORMAT_VERSION)

@@ -1,0 +1,57 @@
+"""The word lists in `data/`, which `scripts/assets/word_lists.py` and `scripts/assets/word_axes.py` make."""
+
+import gzip
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+DATA = Path(__file__).parent / "data"
+ANIMALS, ROOTS, AXES = DATA / "animals.tsv", DATA / "roots.tsv.gz", DATA / "word_axes.npz"
+FAMILIAR_ZIPF = 2.3
+
+
+@dataclass(frozen=True, slots=True)
+class Animal:
+    name: str
+    groups: frozenset[str]
+
+
+def _rows(text: str) -> list[list[str]]:
+    return [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
+
+
+@cache
+def animals() -> dict[str, Animal]:
+    """Each way to say an animal, plurals too, as tokens with a space between them."""
+    found = {}
+    for name, groups, forms in _rows(ANIMALS.read_text(encoding="utf-8")):
+        found.update(dict.fromkeys([name, *forms.split(",")], Animal(name, frozenset(groups.split()))))
+    return found
+
+
+@cache
+def familiar_animals() -> list[str]:
+    """The one-word forms of the animals that most people know."""
+    return [form for form, animal in animals().items() if " " not in form and zipf(animal.name) >= FAMILIAR_ZIPF]
+
+
+@cache
+def roots() -> dict[str, str]:
+    """Each ordinary English word, with the word that it is an inflection of, or itself. Names are not listed."""
+    return {form: row[0] for row in _rows(gzip.decompress(ROOTS.read_bytes()).decode()) for form in row}
+
+
+@cache
+def word_axes() -> dict[str, np.ndarray]:
+    """Where each word of a public vocabulary lies on the fixed axes of meaning."""
+    with np.load(AXES) as stored:
+        return dict(zip(stored["words"].tolist(), stored["places"].astype(float), strict=True))
+
+
+def zipf(word: str) -> float:
+    """How common a word is: log10 of its uses in a billion words, or 0 for an unknown word."""
+    from wordfreq import zipf_frequency
+
+    return zipf_frequency(word, "en")

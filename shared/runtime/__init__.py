@@ -1,0 +1,1 @@
+"""Plumbing: files, pretrained models, jobs and errors."""

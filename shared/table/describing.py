@@ -1,0 +1,142 @@
+"""The columns that describe a table's rows: whose they are, their class, and how they were measured."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.interview import subject_key
+from shared.interview.recipe import Recipe
+from shared.runtime.errors import InputError
+from shared.table.cells import is_missing, is_number, read_numbers
+from shared.table.sheet import Sheet, name_key
+
+DESCRIBING = ("age", "sex", "gender", "education", "site", "recipe", "simulated", "visit", "date")
+CLINICAL_CLASSES = ("FMD", "ND", "MCI", "HC")
+MAX_NAME_LENGTH = 200  # of a subject code, label, site or sex
+
+_SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average"}
+_SEXES = {"f": "F", "female": "F", "woman": "F", "m": "M", "male": "M", "man": "M"}
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
+
+
+def people_only(sheet: Sheet, subject_at: int | None, label_at: int | None) -> Sheet:
+    """The sheet without a row of units under its header, or rows of totals and averages."""
+
+    def is_person(position: int, row: tuple[str, ...]) -> bool:
+        if subject_at is None:
+            return True
+        if position == 0 and not row[subject_at] and not any(map(is_number, row)):
+            return False
+        has_class = label_at is not None and any(map(str.isalpha, row[label_at])) and not is_missing(row[label_at])
+        if row[subject_at]:
+            return has_class or name_key(row[subject_at]).rstrip(":") not in _SUMMARIES
+        return name_key(row[0]).rstrip(":") not in _SUMMARIES
+
+    kept = [position for position, row in enumerate(sheet.rows) if is_person(position, row)]
+    if not kept:
+        raise InputError(f"{sheet.source} has a header but no rows. Add a row for each person.")
+    return replace(sheet, rows=tuple(sheet.rows[at] for at in kept), lines=tuple(sheet.lines[at] for at in kept))
+
+
+def one_spelling(names: Sequence[str]) -> list[str]:
+    """Names that differ only in letter case or spacing, all spelt in their commonest way."""
+    keys = {name: subject_key(name) for name in set(names)}
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for name in names:
+        counts[keys[name]][" ".join(unicodedata.normalize("NFC", name).split())] += 1
+    chosen = {key: max(sorted(spellings), key=spellings.__getitem__) for key, spellings in counts.items()}
+    return [chosen[keys[name]] for name in names]
+
+
+def tidy_labels(labels: Sequence[str]) -> list[str]:
+    """One spelling for each class, and an empty label where it is missing."""
+    bare = ["" if is_missing(label) else re.sub(r"(?<=\d)[.,]0+$|\.$", "", label) for label in labels]
+    return [label.upper() if label.upper() in CLINICAL_CLASSES else label for label in one_spelling(bare)]
+
+
+def tidy_sex(cell: str) -> str:
+    """F, M, empty where missing, or the site's own code."""
+    return "" if is_missing(cell) else _SEXES.get(name_key(cell), cell.removesuffix(".0").casefold())
+
+
+def read_subjects(sheet: Sheet, position: int | None, labelled: bool) -> NDArray[np.str_]:
+    """For training, p01 and P01 are one person: taken as two, they could sit on both sides of a fold."""
+    if position is None:
+        return np.arange(1, len(sheet.rows) + 1).astype(str)
+    codes = _names(sheet, position)
+    if not labelled:
+        return np.array(codes)
+    if "" in codes:
+        raise InputError(f"{sheet.place(codes.index(''), position)} is empty. Give each row its person's code.")
+    return np.array(one_spelling(codes))
+
+
+def read_labels(sheet: Sheet, position: int | None, labelled: bool) -> NDArray[np.str_]:
+    labels = [""] * len(sheet.rows) if position is None else tidy_labels(_names(sheet, position))
+    if labelled and position is not None and "" in labels:
+        raise InputError(f"{sheet.place(labels.index(''), position)} has no class. Fill it in, or delete the row.")
+    return np.array(labels)
+
+
+def read_years(sheet: Sheet, name: str) -> NDArray[np.float64] | None:
+    """Age or education. None also if it is given in words or bands, such as "secondary" or "60-69"."""
+    position = sheet.find(name)
+    if position is None or not any(map(is_number, sheet.column(position))):
+        return None
+    return read_numbers(sheet, [position])[:, 0]
+
+
+def read_sex(sheet: Sheet) -> NDArray[np.str_] | None:
+    position = sheet.find("sex", "gender")
+    return None if position is None else np.array([tidy_sex(cell) for cell in _names(sheet, position)])
+
+
+def read_site(sheet: Sheet) -> NDArray[np.str_] | None:
+    position = sheet.find("site")
+    if position is None:
+        return None
+    return np.array(one_spelling(["" if is_missing(cell) else cell for cell in _names(sheet, position)]))
+
+
+def read_recipe(sheet: Sheet) -> Recipe | None:
+    """The one recipe of all rows. Another program's name for its recipe must be the same throughout, too."""
+    position = sheet.find("recipe")
+    if position is None:
+        return None
+    cells = sheet.column(position)
+    first: Recipe | str | None = None
+    for cell in dict.fromkeys(cells):
+        row = cells.index(cell)
+        recipe = Recipe.from_text(cell, sheet.place(row, position)) if cell.startswith("{") else cell.casefold()
+        if first is None:
+            first = recipe
+        elif recipe != first:
+            parts = first.differences(recipe) if isinstance(first, Recipe) and isinstance(recipe, Recipe) else []
+            raise InputError(
+                f"{sheet.source} mixes recipes: lines {sheet.lines[0]} and {sheet.lines[row]} differ in "
+                f"{', '.join(parts) or 'their recipe'}. Build the table again with `edge cohort`."
+            )
+    return first if isinstance(first, Recipe) else None
+
+
+def read_simulated(sheet: Sheet) -> bool:
+    position = sheet.find("simulated")
+    if position is None:
+        return False
+    truths = [_TRUTHS.get(cell.casefold().removesuffix(".0")) for cell in sheet.column(position)]
+    if None in truths:
+        raise InputError(f"{sheet.place(truths.index(None), position)} is neither true nor false. Correct it.")
+    return any(truths)
+
+
+def _names(sheet: Sheet, position: int) -> tuple[str, ...]:
+    cells = sheet.column(position)
+    for row, cell in enumerate(cells):
+        if len(cell) > MAX_NAME_LENGTH:
+            raise InputError(f"{sheet.place(row, position)} is over {MAX_NAME_LENGTH} characters long. Shorten it.")
+    return cells
