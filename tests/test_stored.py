@@ -19,7 +19,6 @@ from edge.site import installed
 from edge.site.preferences import read_site
 from edge.site.speech_pack import install_pack
 from edge.speech.audio import read_blocks
-from edge.store import places as register
 from edge.store import plan
 from edge.store.folder import AUDIO, INTERVIEW, RESULT, finished, read_features, store
 from edge.store.source import ORIGINAL, read_corrections, read_source
@@ -29,6 +28,7 @@ from edge.transcripts.task_file import read_task_file
 from shared.interview import Event, Pause, Segment, Word, read_interview
 from shared.interview.script import read_script
 from shared.model_file import load_model
+from shared.runtime import places as register
 from shared.runtime.storage import read_record
 from shared.table import read_table
 from trainer import validating

@@ -13,11 +13,11 @@ from edge.batch.recording import Recording
 from edge.batch.request import Job, Request
 from edge.speech.listener import OnWords
 from edge.store import folder as files
-from edge.store.places import remember
 from edge.transcripts.speakers import parse_roles
 from shared.model_file import Model, open_model
 from shared.runtime.errors import InputError, SetupError, describe
 from shared.runtime.jobs import Compute, run_jobs
+from shared.runtime.places import remember
 
 # A model's onnxruntime session can't be sent to a worker, so the worker opens the model afresh.
 copyreg.pickle(Model, lambda model: (open_model, (model.content, model.name)))

@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 from edge.cohort.build import Cohort, Row
-from edge.store.places import remember
 from shared.features.catalogue import NAMES
 from shared.interview import subject_key
 from shared.runtime.errors import InputError
+from shared.runtime.places import remember
 from shared.runtime.storage import write_file
 from shared.table.describing import one_spelling, tidy_sex
 from shared.table.sheet import write_csv

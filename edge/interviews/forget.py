@@ -8,11 +8,11 @@ from pathlib import Path
 
 from edge.scoring.result import read_result
 from edge.store import folder as files
-from edge.store.places import places
 from edge.store.plan import in_use, read_plan, unfinished
 from edge.store.source import SOURCE, read_source
 from shared.interview import read_interview, subject_key
 from shared.runtime.errors import InputError
+from shared.runtime.places import places
 from shared.table.sheet import read_sheet
 
 
