@@ -18,7 +18,7 @@ from shared.interview.script import read_script
 from shared.language.fillers import is_filler
 from shared.model_file import load_model
 from shared.table import read_table
-from trainer.fitting import DEMO_COHORT
+from trainer.study.fitting import DEMO_COHORT
 
 
 @pytest.fixture(scope="module")

@@ -31,7 +31,7 @@ from shared.model_file import load_model
 from shared.runtime import places as register
 from shared.runtime.storage import read_record
 from shared.table import read_table
-from trainer import validating
+from trainer.sites import validating
 from trainer.study import summary
 
 STORED = Path(__file__).parent / "stored" / "format-1"

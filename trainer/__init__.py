@@ -9,8 +9,8 @@ from shared import __version__
 _HOMES = {
     "Augmenter": "trainer.estimators",
     "Classifier": "trainer.estimators",
-    "evaluate": "trainer.evaluation",
-    "fit": "trainer.fitting",
+    "evaluate": "trainer.study.evaluation",
+    "fit": "trainer.study.fitting",
     "read_table": "shared.table",
 }
 __all__ = ["__version__", *_HOMES]

@@ -12,16 +12,16 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from shared.model_file import FEWEST_PEOPLE
 from shared.model_file.decision import in_set
 from shared.runtime.errors import InputError
+from trainer.data.repeatable import repeatable
+from trainer.data.rows import Rows
+from trainer.data.scaling import standard_scaler
+from trainer.data.splits import seeded
 from trainer.generators import SOURCES
 from trainer.methods.default import fit_default
+from trainer.methods.names import CONTROLS, DEFAULTS, EXPORTABLE, GENERATORS, check_method
 from trainer.methods.paper import Experiment
 from trainer.methods.selection import eval_split, rfe
-from trainer.names import CONTROLS, DEFAULTS, EXPORTABLE, GENERATORS, check_method
-from trainer.networks.effort import Effort
-from trainer.repeatable import repeatable
-from trainer.rows import Rows
-from trainer.scaling import standard_scaler
-from trainer.splits import seeded
+from trainer.networks.budget import Budget
 
 
 def _seed(random_state: Any) -> int:
@@ -100,7 +100,7 @@ class Augmenter(BaseEstimator):
         scaler = standard_scaler(rows)
         scaled, source = rows.with_values(scaler(rows.values)), check_method(self.generator, GENERATORS | CONTROLS)
         with repeatable():
-            made = SOURCES[source](scaled, [rows.weights] * self.rounds, Effort.for_people(len(rows)), rng)(scaled)
+            made = SOURCES[source](scaled, [rows.weights] * self.rounds, Budget.for_people(len(rows)), rng)(scaled)
         # A new row keeps its original's empty cells, and its values in the columns that hardly vary.
         new = np.tile(values, (self.rounds, 1))
         new[:, scaler.columns] = np.where(

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from shared.table import Table, read_table
-from trainer.adapting import BEST, CANDIDATES, adapt
-from trainer.fitting import fit
-from trainer.metrics import macro_f1
-from trainer.rows import Rows
-from trainer.splits import assign_folds, sample_people, seeded
-from trainer.validating import validate
+from trainer.data.metrics import macro_f1
+from trainer.data.rows import Rows
+from trainer.data.splits import assign_folds, sample_people, seeded
+from trainer.sites.adapting import BEST, CANDIDATES, adapt
+from trainer.sites.validating import validate
+from trainer.study.fitting import fit
 
 SHIFTED_SHARE = 0.5
 OFFSET_SDS = 1.5

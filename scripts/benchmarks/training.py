@@ -21,8 +21,8 @@ from shared.runtime.storage import as_json
 from shared.table import Table, read_table
 from shared.table.sheet import write_csv
 from trainer import evaluate
-from trainer.names import COMPARED
-from trainer.report.words import points, span
+from trainer.methods.names import COMPARED
+from trainer.study.points import points, span
 from trainer.study.runner import Runner
 
 app = typer.Typer(add_completion=False, help=__doc__)

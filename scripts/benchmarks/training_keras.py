@@ -8,18 +8,18 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
+from trainer.data.repeatable import repeatable
+from trainer.data.rows import Rows
 from trainer.generators.vae import VAE
 from trainer.methods.paper import DNN, ROUNDS, Experiment
 from trainer.methods.selection import eval_split, rfe
-from trainer.networks.effort import Effort
+from trainer.networks.budget import Budget
 from trainer.networks.layers import DROPOUT, LEAK
 from trainer.networks.loop import STEPS_AT_ONCE
 from trainer.networks.runtime import tf
-from trainer.repeatable import repeatable
-from trainer.rows import Rows
 
 KERAS_ROUNDS = 3
-EFFORT = Effort.for_people(40)
+EFFORT = Budget.for_people(40)
 keras, layers = tf.keras, tf.keras.layers
 
 

@@ -7,12 +7,12 @@ from shared.model_file import open_model, with_info
 from shared.model_file.decision import is_novel
 from shared.runtime.errors import InputError
 from tests.shared.made_up import guessing, made_up_model, made_up_table
-from trainer.adapting import adapt
-from trainer.adapting.correction import fit_correction, shrink
-from trainer.exporting import model_card
-from trainer.rows import Rows
+from trainer.data.rows import Rows
+from trainer.sites.adapting import adapt
+from trainer.sites.correction import fit_correction, shrink
+from trainer.sites.exporting import model_card
+from trainer.sites.validating import validate
 from trainer.study.records import Exported, Trial
-from trainer.validating import validate
 
 
 def other_microphone(table):

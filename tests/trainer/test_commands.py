@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from shared.model_file import load_model
-from trainer import cli, fit, fitting, outputs, read_table
+from trainer import cli, fit, read_table
+from trainer.study import fitting, outputs
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 
 from trainer import Augmenter, Classifier
-from trainer.names import CONTROLS, GENERATORS
+from trainer.methods.names import CONTROLS, GENERATORS
 
 
 @pytest.mark.parametrize("generator", GENERATORS | CONTROLS)

@@ -5,7 +5,7 @@ import pytest
 
 from shared.runtime.errors import InputError
 from trainer import evaluate
-from trainer.names import COMPARED
+from trainer.methods.names import COMPARED
 from trainer.report import page, words
 from trainer.study import plan, trial
 from trainer.study.dataset import Dataset

@@ -17,10 +17,10 @@ from shared.model_file import Score
 from shared.runtime.errors import InputError
 from shared.table import Table
 from tests.shared.made_up import guessing, made_up_model
-from trainer.adapting import adapt
 from trainer.cli import app
-from trainer.exporting import export_model, model_card
 from trainer.report import page
+from trainer.sites.adapting import adapt
+from trainer.sites.exporting import export_model, model_card
 from trainer.study.records import Trial
 from trainer.study.runner import Runner
 

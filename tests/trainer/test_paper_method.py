@@ -3,9 +3,9 @@ import pytest
 
 from shared.features.catalogue import NAMES, PAPER
 from shared.table import Table
+from trainer.data.rows import Rows
 from trainer.methods.paper import Candidate, Experiment, choose, gate
 from trainer.methods.selection import eval_split, non_zero, rfe
-from trainer.rows import Rows
 from trainer.study.dataset import Dataset
 
 

@@ -6,10 +6,10 @@ from scipy.special import expit
 from sklearn import metrics as reference
 
 from shared.model_file.decision import novelty_ratio
-from trainer import metrics
-from trainer.describe import class_spreads, novelty_check, set_thresholds, spreads
-from trainer.rows import Rows, person_weights
-from trainer.splits import assign_folds, people_by_class, sample_people, seeded, shuffle_labels
+from trainer.data import metrics
+from trainer.data.describe import class_spreads, novelty_check, set_thresholds, spreads
+from trainer.data.rows import Rows, person_weights
+from trainer.data.splits import assign_folds, people_by_class, sample_people, seeded, shuffle_labels
 
 seeds = st.integers(0, 1000)
 

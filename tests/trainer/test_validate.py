@@ -9,8 +9,8 @@ from shared.model_file import Novelty
 from shared.runtime.errors import InputError
 from shared.table.sheet import write_csv
 from tests.shared.made_up import made_up_model, made_up_table
-from trainer.validating import read_local_table, validate
-from trainer.validating.words import for_terminal
+from trainer.report.validation import for_terminal
+from trainer.sites.validating import read_local_table, validate
 
 RECIPE = Recipe({"acoustic": 1}, "base.en@1", "greedy", "segmentation@1", "standard@1")
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from trainer import options
+from trainer.commands import options
 
 
 def adapt(
@@ -23,10 +23,11 @@ def adapt(
     from shared.exchange.store import open_named
     from shared.runtime.command import say
     from shared.runtime.jobs import Compute
-    from trainer import adapting, outputs
     from trainer.report import page, words
+    from trainer.sites import adapting
+    from trainer.sites.validating import read_local_table
+    from trainer.study import outputs
     from trainer.study.runner import resumable
-    from trainer.validating import read_local_table
 
     compute = Compute(scheduler, tls, workers)
     outputs.check_out(out, holds_model=True)

@@ -20,7 +20,7 @@ def export(
     from shared.exchange.store import open_named
     from shared.runtime.command import say
     from shared.runtime.text import read_text
-    from trainer.exporting import export_model
+    from trainer.sites.exporting import export_model
 
     fitted, text = open_named(model), read_text(about) if about else ""
     private = keys.read_signing_key(

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from trainer import options
-from trainer.names import EXPORTABLE
+from trainer.commands import options
+from trainer.methods.names import EXPORTABLE
 
 
 def register(app: typer.Typer) -> None:
@@ -33,8 +33,8 @@ def register(app: typer.Typer) -> None:
         from shared.runtime.command import say
         from shared.runtime.jobs import Compute
         from shared.table import read_table
-        from trainer import fitting, outputs
         from trainer.report import page, words
+        from trainer.study import fitting, outputs
         from trainer.study.runner import resumable
 
         compute = Compute(scheduler, tls, workers)

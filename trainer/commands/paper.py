@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from trainer import options
+from trainer.commands import options
 
 
 def register(app: typer.Typer) -> None:
@@ -38,8 +38,8 @@ def register(app: typer.Typer) -> None:
         from shared.runtime.errors import InputError
         from shared.runtime.jobs import Compute
         from shared.table import read_table
-        from trainer import fitting, outputs
         from trainer.reproduction import experiments, mnist, tables
+        from trainer.study import fitting, outputs
         from trainer.study.runner import resumable
 
         compute = Compute(scheduler, tls, workers)

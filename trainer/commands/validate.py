@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from trainer import options
+from trainer.commands import options
 
 
 def validate(
@@ -18,8 +18,9 @@ def validate(
     """Say how a model does on this site's people, and which features have shifted."""
     from shared.exchange.store import open_named
     from shared.runtime.storage import as_json
-    from trainer import outputs, validating
-    from trainer.validating.words import for_terminal
+    from trainer.report.validation import for_terminal
+    from trainer.sites import validating
+    from trainer.study import outputs
 
     opened = open_named(model)
     found = validating.validate(opened, validating.read_local_table(table, opened, subject, label))

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.networks.effort import Effort
+from trainer.data.rows import Rows
+from trainer.networks.budget import Budget
 from trainer.networks.layers import Pass, new_network, noise_bank, noise_offsets
 from trainer.networks.loop import Adam, Networks, Objective, Pool, batches, train
 from trainer.networks.runtime import tf
-from trainer.rows import Rows
 
 REFERENCE_ROWS = 128
 ROWS_AT_ONCE = 256
@@ -22,23 +22,23 @@ Sampler = Callable[[Rows], NDArray[np.float32]]
 
 @dataclass(frozen=True)
 class Generator:
-    sizes: Callable[[int, int, Effort], Sizes]  # its networks, from the numbers of columns and classes
+    sizes: Callable[[int, int, Budget], Sizes]  # its networks, from the numbers of columns and classes
     objective: Objective
     generate: Callable[[Networks, Pool, Pass], tf.Tensor]
     adam: Adam
 
     def __call__(
-        self, rows: Rows, learn: Sequence[NDArray[np.floating]], effort: Effort, rng: np.random.Generator
+        self, rows: Rows, learn: Sequence[NDArray[np.floating]], budget: Budget, rng: np.random.Generator
     ) -> Sampler:
         """Train one fresh generator for each set of weights over the scaled `rows`."""
         members, columns = len(learn), rows.values.shape[1]
         pool = Pool.of(rows.values, rows.labels, rows.classes)
-        sizes = self.sizes(pool.rows.shape[1], rows.classes, effort)
+        sizes = self.sizes(pool.rows.shape[1], rows.classes, budget)
         fresh = {name: new_network(members, each, rng) for name, each in sizes.items()}
-        picks = batches(learn, effort.steps, effort.batch, rng)
+        picks = batches(learn, budget.steps, budget.batch, rng)
         (networks,) = deque(train(self.objective, fresh, pool, picks, self.adam, rng), maxlen=1)
         reference = pool.take(batches(learn, 1, REFERENCE_ROWS, rng)[0])
-        bank = noise_bank(members * (REFERENCE_ROWS + ROWS_AT_ONCE) * effort.latent)
+        bank = noise_bank(members * (REFERENCE_ROWS + ROWS_AT_ONCE) * budget.latent)
 
         def sample(wanted: Rows) -> NDArray[np.float32]:
             source = Pool.of(wanted.values, wanted.labels, wanted.classes)

@@ -1,7 +1,7 @@
 """The conditional GAN. It has no encoder, so it draws a row for each label that it is given."""
 
 from trainer.generators.base import Generator, Sizes
-from trainer.networks.effort import Effort
+from trainer.networks.budget import Budget
 from trainer.networks.layers import Pass, forward, total
 from trainer.networks.loop import Adam, Networks, Pool
 from trainer.networks.runtime import tf
@@ -9,10 +9,10 @@ from trainer.networks.runtime import tf
 LABEL_GAIN = 3.0  # a one-hot label would otherwise be drowned by the noise beside it
 
 
-def sizes(columns: int, classes: int, effort: Effort) -> Sizes:
+def sizes(columns: int, classes: int, budget: Budget) -> Sizes:
     return {
-        "generator": (effort.latent + classes, effort.hidden, columns),
-        "discriminator": (columns, effort.hidden, classes),
+        "generator": (budget.latent + classes, budget.hidden, columns),
+        "discriminator": (columns, budget.hidden, classes),
     }
 
 

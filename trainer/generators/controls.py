@@ -6,19 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 
+from trainer.data.rows import Rows
 from trainer.generators.base import Sampler
-from trainer.networks.effort import Effort
-from trainer.rows import Rows
+from trainer.networks.budget import Budget
 
 NOISE_SDS = 0.5
 NEIGHBOURS = 5
 
 
-def copies(_rows: Rows, learn: Sequence[NDArray], _effort: Effort, _rng: np.random.Generator) -> Sampler:
+def copies(_rows: Rows, learn: Sequence[NDArray], _budget: Budget, _rng: np.random.Generator) -> Sampler:
     return lambda wanted: np.repeat(wanted.values[None].astype(np.float32), len(learn), axis=0)
 
 
-def noise(_rows: Rows, learn: Sequence[NDArray], _effort: Effort, rng: np.random.Generator) -> Sampler:
+def noise(_rows: Rows, learn: Sequence[NDArray], _budget: Budget, rng: np.random.Generator) -> Sampler:
     def sample(wanted: Rows) -> NDArray[np.float32]:
         shape = (len(learn), *wanted.values.shape)
         return wanted.values.astype(np.float32) + NOISE_SDS * rng.standard_normal(shape, dtype=np.float32)
@@ -26,7 +26,7 @@ def noise(_rows: Rows, learn: Sequence[NDArray], _effort: Effort, rng: np.random
     return sample
 
 
-def smote(rows: Rows, learn: Sequence[NDArray], _effort: Effort, rng: np.random.Generator) -> Sampler:
+def smote(rows: Rows, learn: Sequence[NDArray], _budget: Budget, rng: np.random.Generator) -> Sampler:
     """Move each row part of the way to one of the nearest train rows of its class.
 
     imbalanced-learn's SMOTE cannot say which row a new one came from, which the tuning set and the weights need.

@@ -1,14 +1,14 @@
 """The variational autoencoder."""
 
 from trainer.generators.base import Generator, Sizes
-from trainer.networks.effort import Effort
+from trainer.networks.budget import Budget
 from trainer.networks.layers import Pass, forward, total
 from trainer.networks.loop import Adam, Networks, Pool
 from trainer.networks.runtime import tf
 
 
-def sizes(columns: int, _classes: int, effort: Effort) -> Sizes:
-    return {"encoder": (columns, effort.hidden, 2 * effort.latent), "decoder": (effort.latent, effort.hidden, columns)}
+def sizes(columns: int, _classes: int, budget: Budget) -> Sizes:
+    return {"encoder": (columns, budget.hidden, 2 * budget.latent), "decoder": (budget.latent, budget.hidden, columns)}
 
 
 def reconstruct(networks: Networks, batch: Pool, run: Pass) -> tuple[tf.Tensor, tf.Tensor]:

@@ -2,7 +2,7 @@
 
 from trainer.generators import vae
 from trainer.generators.base import Generator, Sizes
-from trainer.networks.effort import Effort
+from trainer.networks.budget import Budget
 from trainer.networks.layers import Pass, cross_entropy, forward, total
 from trainer.networks.loop import Adam, Networks, Pool
 from trainer.networks.runtime import tf
@@ -10,8 +10,8 @@ from trainer.networks.runtime import tf
 ADVERSARY_WEIGHT = 0.02  # for each column, as the reconstruction loss is a sum over columns
 
 
-def sizes(columns: int, classes: int, effort: Effort) -> Sizes:
-    return vae.sizes(columns, classes, effort) | {"discriminator": (columns, effort.hidden, classes + 1)}
+def sizes(columns: int, classes: int, budget: Budget) -> Sizes:
+    return vae.sizes(columns, classes, budget) | {"discriminator": (columns, budget.hidden, classes + 1)}
 
 
 def objective(networks: Networks, batch: Pool, run: Pass) -> dict[tuple[str, ...], tf.Tensor]:

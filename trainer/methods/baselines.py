@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from trainer.rows import Rows
+from trainer.data.rows import Rows
 
 TREES = 200
 

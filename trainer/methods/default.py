@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special
 
-from trainer.describe import set_thresholds
+from trainer.data.describe import set_thresholds
+from trainer.data.rows import Rows
+from trainer.data.scaling import robust_scaler
+from trainer.data.splits import assign_folds, seeded
 from trainer.generators import SOURCES
 from trainer.methods.experts import solved_experts, trained_experts
 from trainer.methods.fitted import Fitted, Tick
-from trainer.names import GENERATORS, INNER_FOLDS
-from trainer.networks.effort import Effort
+from trainer.methods.names import GENERATORS, INNER_FOLDS
+from trainer.networks.budget import Budget
 from trainer.networks.network import Branch, Network
-from trainer.rows import Rows
-from trainer.scaling import robust_scaler
-from trainer.splits import assign_folds, seeded
 
 GENERATED_ROWS = 200  # each generator makes about this many, and at least one for each real row
 GENERATOR_REACH = 4.0  # wilder values are cut off for the generators, whose squared errors they would rule
@@ -27,14 +27,14 @@ def fit_default(rows: Rows, seed: tuple[int, ...], tick: Tick = lambda: None) ->
     """The default model, and the same without the expert that learnt from generated rows."""
     scaler, rng = robust_scaler(rows), seeded(*seed, "default")
     scaled = rows.with_values(scaler(rows.values))
-    effort = Effort.for_people(rows.headcount)
+    budget = Budget.for_people(rows.headcount)
     folds = assign_folds(rows, min(INNER_FOLDS, rows.headcount), rng)
     # The experts are fitted once without each inner fold, and last of all on everyone.
     parts = [folds != fold for fold in range(folds.max() + 2)]
     experts: dict[str, Branch] = {}
     held_out: dict[str, NDArray] = {}
-    for part, generated in zip(parts, _generate(scaled, parts, effort, rng, tick), strict=True):
-        experts = solved_experts(scaled.take(part)) | trained_experts(scaled.take(part), generated, effort, rng)
+    for part, generated in zip(parts, _generate(scaled, parts, budget, rng, tick), strict=True):
+        experts = solved_experts(scaled.take(part)) | trained_experts(scaled.take(part), generated, budget, rng)
         for name, expert in experts.items():
             logits = held_out.setdefault(name, np.zeros((len(rows), rows.classes)))
             logits[~part] = expert(scaled.values[~part]).numpy()
@@ -76,7 +76,7 @@ def weigh_experts(logits: NDArray, rows: Rows) -> tuple[NDArray, NDArray]:
 
 
 def _generate(
-    scaled: Rows, parts: list[NDArray], effort: Effort, rng: np.random.Generator, tick: Tick
+    scaled: Rows, parts: list[NDArray], budget: Budget, rng: np.random.Generator, tick: Tick
 ) -> Iterator[list[Rows]]:
     """For each part of the people, new rows from each kind of generator, which has seen that part alone."""
     tame = scaled.with_values(scaled.values.clip(-GENERATOR_REACH, GENERATOR_REACH))
@@ -84,7 +84,7 @@ def _generate(
     learn = [tame.balanced_weights * part for part in parts]
     made = []
     for name in GENERATORS:
-        made.append(SOURCES[name](tame, learn, effort, rng)(tame.take(originals)))
+        made.append(SOURCES[name](tame, learn, budget, rng)(tame.take(originals)))
         tick()
     for member, part in enumerate(parts):
         yield [tame.take(originals).with_values(each[member]).take(part[originals]) for each in made]

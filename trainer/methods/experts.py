@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from scipy.linalg import hadamard
 from sklearn.linear_model import ridge_regression
 
+from trainer.data.rows import Rows
 from trainer.methods import views
+from trainer.networks.budget import Budget
 from trainer.networks.classifier import Training, train_classifiers
-from trainer.networks.effort import Effort
 from trainer.networks.loop import Adam, Pool
 from trainer.networks.network import Branch, Dense, View
-from trainer.rows import Rows
 
 WAVE_FREQUENCY = 1.3
 GENERATED_SHARE = 0.3
@@ -33,7 +33,7 @@ def solved_experts(rows: Rows) -> dict[str, Branch]:
 
 
 def trained_experts(
-    rows: Rows, generated: Sequence[Rows], effort: Effort, rng: np.random.Generator
+    rows: Rows, generated: Sequence[Rows], budget: Budget, rng: np.random.Generator
 ) -> dict[str, Branch]:
     """A DNN on the real rows alone, and the mean of one DNN for each generator, on the real rows and its own."""
     view, sets = views.gated_view(rows, power=0.5), [rows, *generated]
@@ -43,10 +43,10 @@ def trained_experts(
     shares[:, 0] += 1 - GENERATED_SHARE
     weights = [each.balanced_weights / each.balanced_weights.sum() for each in sets]
     learn = [np.concatenate([part * each for part, each in zip(own, weights, strict=True)]) for own in shares]
-    if effort.hidden >= WIDE:
-        effort = replace(effort, hidden=2 * effort.hidden)
+    if budget.hidden >= WIDE:
+        budget = replace(budget, hidden=2 * budget.hidden)
     adam = Adam(rate=0.005, decay=min(400 / rows.headcount, 8), anneal=True, pooled=True)
-    plain, *augmented = train_classifiers(pool, learn, Training(adam, 0.6, hidden_dropout=0, gain=0.5), effort, rng)
+    plain, *augmented = train_classifiers(pool, learn, Training(adam, 0.6, hidden_dropout=0, gain=0.5), budget, rng)
     hidden, output = zip(*augmented, strict=True)
     joined = (
         Dense(np.hstack([each.weights for each in hidden]), np.hstack([each.bias for each in hidden])),

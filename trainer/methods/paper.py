@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.describe import set_thresholds
+from trainer.data.describe import set_thresholds
+from trainer.data.metrics import macro_f1
+from trainer.data.rows import Rows
+from trainer.data.scaling import Scaler
+from trainer.data.splits import seeded
 from trainer.generators import SOURCES
 from trainer.methods.fitted import Fitted, Tick
-from trainer.metrics import macro_f1
-from trainer.names import AUGMENTED, GATED, GENERATORS, sources_for
+from trainer.methods.names import AUGMENTED, GATED, GENERATORS, sources_for
+from trainer.networks.budget import Budget
 from trainer.networks.classifier import Training, train_classifiers
-from trainer.networks.effort import Effort
 from trainer.networks.loop import Adam, Pool
 from trainer.networks.network import Branch, Network
-from trainer.rows import Rows
-from trainer.scaling import Scaler
-from trainer.splits import seeded
 
 ROUNDS = 25
 PIXEL_ROUNDS = 20
@@ -47,7 +47,7 @@ class Experiment:
         """Every round's candidate, and the first round's new rows. Rounds are independent, so they train at once."""
         train, tuning, rng = self._scaled(self.train), self._scaled(self.eval), seeded(*self.seed, source)
         # A fresh generator for each round learns from the real train rows, and reconstructs the train and eval rows.
-        reconstruct = SOURCES[source](train, [train.weights] * self.rounds, self._effort, rng)
+        reconstruct = SOURCES[source](train, [train.weights] * self.rounds, self._budget, rng)
         new_train, new_tuning = reconstruct(train), reconstruct(tuning)
         # Both sets grow by each round's rows or, with the gate, only by those of the rounds that it lets through.
         growth = {source: list(range(1, self.rounds + 1))}
@@ -81,8 +81,8 @@ class Experiment:
         return Fitted(best.network, tuple(self.train.priors.tolist()), thresholds, np.unique(self.train.people), choice)
 
     @property
-    def _effort(self) -> Effort:
-        return Effort.for_people(self.train.headcount)
+    def _budget(self) -> Budget:
+        return Budget.for_people(self.train.headcount)
 
     def _scaled(self, rows: Rows) -> Rows:
         return rows.with_values(self.scaler(rows.values))
@@ -91,7 +91,7 @@ class Experiment:
         self, plans: list[tuple[str, list[int]]], learn: list[NDArray], tune: list[NDArray], rng: np.random.Generator
     ) -> list[Candidate]:
         """Train a DNN for each plan: a method and its rounds. `learn` and `tune` hold real rows, then new ones."""
-        train, held, stack = self.train, self.eval, self._effort.stack
+        train, held, stack = self.train, self.eval, self._budget.stack
         labels = np.concatenate([train.labels] * len(learn) + [held.labels] * len(tune))
         pool = Pool.of(np.concatenate(learn + tune), labels, train.classes)
         layers = []
@@ -101,7 +101,7 @@ class Experiment:
             used = [np.isin(np.arange(len(learn)), [0, *rounds]) for _, rounds in members]
             learning = [np.kron(each, train.weights) for each in used]
             tuning = [np.pad(np.kron(each, held.weights), (len(learn) * len(train), 0)) for each in used]
-            layers += train_classifiers(pool, learning, DNN, self._effort, rng, tuning)
+            layers += train_classifiers(pool, learning, DNN, self._budget, rng, tuning)
         candidates = []
         for (method, rounds), own in zip(plans, layers, strict=False):
             network = Network(train.values.shape[1], self.scaler, (Branch(own),), np.zeros(train.classes, np.float32))

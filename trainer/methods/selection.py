@@ -4,9 +4,9 @@ import numpy as np
 from sklearn.feature_selection import RFE
 from sklearn.linear_model import LogisticRegression
 
-from trainer.rows import Rows
-from trainer.scaling import Scaler, standard_scaler
-from trainer.splits import assign_folds, seeded
+from trainer.data.rows import Rows
+from trainer.data.scaling import Scaler, standard_scaler
+from trainer.data.splits import assign_folds, seeded
 
 PAPER_COUNTS = {324: 68, 78: 13}
 RFE_STEP = 0.02  # the share of the columns that each elimination drops; at least one

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from trainer.data.rows import Rows
 from trainer.networks.network import View
-from trainer.rows import Rows
 
 KNOTS = np.linspace(-2.4, 2.4, 9, dtype=np.float32)
 STEP_SLOPE = 3.0

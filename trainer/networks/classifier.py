@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.networks.effort import Effort
+from trainer.networks.budget import Budget
 from trainer.networks.layers import Pass, Weights, cross_entropy, new_network, total
 from trainer.networks.loop import Adam, Networks, Pool, batches, train
 from trainer.networks.network import Dense
@@ -38,14 +38,14 @@ def train_classifiers(
     pool: Pool,
     learn: Sequence[NDArray[np.floating]],
     training: Training,
-    effort: Effort,
+    budget: Budget,
     rng: np.random.Generator,
     tune: Sequence[NDArray[np.floating]] | None = None,
 ) -> list[tuple[Dense, Dense]]:
     """One DNN for each set of weights over the pool in `learn`. With `tune`, each stops early, by its loss there."""
     members, columns = len(learn), int(np.sum(pool.real))
-    kept = new_network(members, (pool.rows.shape[1], effort.hidden, pool.targets.shape[1]), rng, training.gain)
-    picks = batches(learn, effort.steps, effort.batch, rng)
+    kept = new_network(members, (pool.rows.shape[1], budget.hidden, pool.targets.shape[1]), rng, training.gain)
+    picks = batches(learn, budget.steps, budget.batch, rng)
     tuning = pool.take(batches(tune, 1, TUNING_ROWS, rng)[0]) if tune else None
     least = tf.fill((members, 1, 1), np.float32(np.inf))
     for networks in train(training, {"dnn": kept}, pool, picks, training.adam, rng):

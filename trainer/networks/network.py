@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.model_file import ROWS_AT_ONCE, as_float32
+from trainer.data.scaling import FARTHEST, Scaler
 from trainer.networks.runtime import tf
-from trainer.scaling import FARTHEST, Scaler
 
 Array = NDArray[np.float32]
 

@@ -7,9 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from shared.features.catalogue import BY_NAME
 from shared.runtime.storage import as_json
-from trainer import outputs
-from trainer.names import GENERATORS, TITLES
+from trainer.methods.names import GENERATORS, TITLES
 from trainer.report import plots, words
+from trainer.study import outputs
 from trainer.study.summary import Summary
 
 

@@ -9,7 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from trainer.names import CLASSIFIERS, CONFOUNDS, CONTROLS, GATED, GENERATORS, TITLES
+from trainer.methods.names import CLASSIFIERS, CONFOUNDS, CONTROLS, GATED, GENERATORS, TITLES
 from trainer.study.summary import Curve, Summary
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.

@@ -1,18 +1,11 @@
 """A summary in plain words. Scores are in points, from 0 to 100."""
 
-from trainer.names import CLASSIFIERS, CONFOUNDS, TITLES
-from trainer.study.scores import Difference, Interval
+from trainer.methods.names import CLASSIFIERS, CONFOUNDS, TITLES
+from trainer.study.points import points, span
+from trainer.study.scores import Difference
 from trainer.study.summary import Summary
 
 SIMULATED = "SIMULATED DATA. These figures show that the software works. They say nothing about real patients."
-
-
-def points(score: float) -> str:
-    return f"{100 * score:.1f}"
-
-
-def span(interval: Interval, sign: str = "") -> str:
-    return f"{100 * interval[0]:{sign}.1f} to {100 * interval[1]:{sign}.1f}"
 
 
 def gap(found: Difference) -> str:

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from shared.table import Table
-from trainer.names import AUGMENTED, CLASSIFIERS
+from trainer.methods.names import AUGMENTED, CLASSIFIERS
 from trainer.reproduction.feature_sets import FeatureSet, table_3
 from trainer.reproduction.mnist import mnist_1500
 from trainer.study import plan
 from trainer.study.dataset import Dataset
-from trainer.study.records import Job
+from trainer.study.records import TrialJob
 from trainer.study.runner import Runner
 from trainer.study.scores import Interval, Predictions
 from trainer.study.summary import Curve, curves
@@ -59,7 +59,7 @@ def on_mnist(folder: Path, *, seed: int = 0, run: Runner | None = None) -> Repro
 
 
 def _reproduce(dataset: Dataset, splits: Sequence[plan.Split], run: Runner, mnist: bool) -> Reproduction:
-    def job(split: plan.Split, methods: tuple[str, ...], leak: bool) -> Job:
+    def job(split: plan.Split, methods: tuple[str, ...], leak: bool) -> TrialJob:
         return replace(split.job(dataset, methods), pixels=mnist, leak=leak)
 
     # The paper runs no RFE before augmenting MNIST, so there is none to leak.

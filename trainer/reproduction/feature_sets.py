@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from shared.features.catalogue import ORIGINAL
+from trainer.data.repeatable import repeatable
+from trainer.data.splits import seeded
 from trainer.methods.baselines import baseline
 from trainer.methods.selection import eval_split, non_zero, rfe
-from trainer.repeatable import repeatable
-from trainer.splits import seeded
 from trainer.study.dataset import Dataset
 from trainer.study.plan import Split
 from trainer.study.records import Trial

@@ -16,8 +16,8 @@ from platformdirs import user_cache_path
 from shared.runtime.command import say
 from shared.runtime.errors import InputError, SetupError
 from shared.runtime.storage import private_folder, write_file
-from trainer.rows import Rows
-from trainer.splits import people_by_class, sample_people, seeded
+from trainer.data.rows import Rows
+from trainer.data.splits import people_by_class, sample_people, seeded
 from trainer.study.dataset import Dataset
 from trainer.study.plan import Split
 

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from shared.features.catalogue import BY_NAME, PAPER
 from shared.runtime.errors import InputError
 from shared.table import Table
-from trainer.names import NO_MFCC, ROUND_METHODS
-from trainer.rows import Rows
-from trainer.scaling import standard_scaler
-from trainer.splits import check_classes
+from trainer.data.rows import Rows
+from trainer.data.scaling import standard_scaler
+from trainer.data.splits import check_classes
+from trainer.methods.names import NO_MFCC, ROUND_METHODS
 
 MAX_ROWS = 50_000
 MAX_CLASSES = 100

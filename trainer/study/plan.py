@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.runtime.errors import InputError
-from trainer.splits import FOLDS, assign_folds, people_by_class, sample_people, seeded, shuffle_labels
+from trainer.data.splits import FOLDS, assign_folds, people_by_class, sample_people, seeded, shuffle_labels
 from trainer.study.dataset import Dataset
-from trainer.study.records import Job
+from trainer.study.records import TrialJob
 
 MAX_SEED = 2**32 - 1
 FEWEST_TO_LEARN = 4  # people of a class; as many as the smallest class leaves in five-fold cross-validation
@@ -23,10 +23,10 @@ class Split:
     repeat: int = 0
     labels: NDArray[np.intp] | None = None  # shuffled ones, in a permutation test
 
-    def job(self, dataset: Dataset, methods: tuple[str, ...]) -> Job:
+    def job(self, dataset: Dataset, methods: tuple[str, ...]) -> TrialJob:
         if self.labels is not None:
             dataset = replace(dataset, rows=replace(dataset.rows, labels=self.labels))
-        return Job(dataset.take(self.train), dataset.take(self.test), methods, self.seed)
+        return TrialJob(dataset.take(self.train), dataset.take(self.test), methods, self.seed)
 
 
 def check_range(option: str, value: int | None, low: int, high: int) -> None:

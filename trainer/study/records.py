@@ -9,7 +9,7 @@ from trainer.study.dataset import Dataset
 
 
 @dataclass(frozen=True)
-class Job:
+class TrialJob:
     train: Dataset  # the train and eval people
     test: Dataset  # empty for the fit on everyone
     methods: tuple[str, ...]  # the first is the one that is explained and exported

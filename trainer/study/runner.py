@@ -17,8 +17,8 @@ from tqdm import tqdm
 from shared.runtime.command import say
 from shared.runtime.jobs import Compute, run_jobs
 from shared.runtime.storage import private_folder, write_file
-from trainer.names import DEFAULT_STAGES, DEFAULTS, sources_for
-from trainer.study.records import Job, Trial
+from trainer.methods.names import DEFAULT_STAGES, DEFAULTS, sources_for
+from trainer.study.records import Trial, TrialJob
 
 UNFINISHED = ".unfinished"
 LIBRARIES = ("memvoice", "tensorflow", "tf2onnx", "scikit-learn", "numpy", "onnxruntime")
@@ -36,7 +36,7 @@ class Runner:
     folder: Path | None = None  # where finished trials are kept; None keeps none
     kept: set[Path] = field(default_factory=set)
 
-    def __call__(self, jobs: Sequence[Callable[[], Job]]) -> list[Trial]:
+    def __call__(self, jobs: Sequence[Callable[[], TrialJob]]) -> list[Trial]:
         """The trials, in order. Each job is built only when it is needed, as it holds a copy of the table."""
         paths = [self.folder / _key(job()) if self.folder else None for job in jobs]
         self.kept.update(filter(None, paths))
@@ -51,7 +51,7 @@ class Runner:
                     write_file(private_folder(path.parent) / path.name, msgspec.msgpack.encode(trial, enc_hook=_pack))
         return [done[index] for index in range(len(jobs))]
 
-    def _run(self, jobs: Sequence[Callable[[], Job]]) -> Iterator[tuple[int, Trial]]:
+    def _run(self, jobs: Sequence[Callable[[], TrialJob]]) -> Iterator[tuple[int, Trial]]:
         if len(jobs) == 1 and not self.compute.scheduler:
             job = jobs[0]()
             stages = len(sources_for(job.methods)) + DEFAULT_STAGES * bool(set(job.methods) & set(DEFAULTS))
@@ -84,13 +84,13 @@ def _bar(total: int, unit: str) -> tqdm:
     return tqdm(total=total, desc="Training", unit=unit, mininterval=0.1 if sys.stderr.isatty() else 30)
 
 
-def _work(job: Job, tick: Callable[[], object] = lambda: None) -> Trial:
+def _work(job: TrialJob, tick: Callable[[], object] = lambda: None) -> Trial:
     from trainer.study.trial import run_trial  # so that only the processes that train load TensorFlow
 
     return run_trial(job, tick)
 
 
-def _key(job: Job) -> str:
+def _key(job: TrialJob) -> str:
     """Stands for everything that decides a trial, the releases that run it included."""
     settings = {name: getattr(part, "fingerprint", part) for name, part in vars(job).items()}
     return hashlib.sha256(repr((settings, versions())).encode()).hexdigest()[:32]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer import metrics
-from trainer.rows import person_weights
+from trainer.data import metrics
+from trainer.data.rows import person_weights
 from trainer.study.dataset import Dataset
 from trainer.study.plan import Split
 from trainer.study.records import Trial

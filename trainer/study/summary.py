@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from shared.model_file import FEWEST_PEOPLE
 from shared.table import Table
-from trainer import metrics
-from trainer.splits import people_by_class
+from trainer.data import metrics
+from trainer.data.splits import people_by_class
 from trainer.study.runner import versions
 from trainer.study.scores import Difference, Interval, MethodScore, Predictions
 

@@ -6,25 +6,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.model_file.decision import in_set, novelty_ratio
-from trainer.describe import describe_cohort, novelty_check, spreads
+from trainer.data.describe import describe_cohort, novelty_check, spreads
+from trainer.data.metrics import macro_f1
+from trainer.data.repeatable import repeatable
+from trainer.data.rows import Rows
+from trainer.data.scaling import pixel_scaler
+from trainer.data.splits import seeded
 from trainer.methods.baselines import baseline
 from trainer.methods.default import fit_default
 from trainer.methods.fitted import Fitted, Tick
+from trainer.methods.names import CLASSIFIERS, CONFOUNDS, DEFAULTS, GENERATORS, NO_MFCC, ROUND_METHODS
 from trainer.methods.paper import PIXEL_ROUNDS, Experiment
 from trainer.methods.selection import eval_split, rfe
-from trainer.metrics import macro_f1
-from trainer.names import CLASSIFIERS, CONFOUNDS, DEFAULTS, GENERATORS, NO_MFCC, ROUND_METHODS
 from trainer.networks.conversion import to_onnx
-from trainer.repeatable import repeatable
-from trainer.rows import Rows
-from trainer.scaling import pixel_scaler
-from trainer.splits import seeded
-from trainer.study.records import Exported, Job, Trial
+from trainer.study.records import Exported, Trial, TrialJob
 
 SCATTER_ROWS = 300
 
 
-def run_trial(job: Job, tick: Tick = lambda: None) -> Trial:
+def run_trial(job: TrialJob, tick: Tick = lambda: None) -> Trial:
     trial, test = Trial(), job.test.rows
     with repeatable():
         for method, fitted in _fit_networks(job, trial, tick):
@@ -43,7 +43,7 @@ def run_trial(job: Job, tick: Tick = lambda: None) -> Trial:
     return trial
 
 
-def _fit_networks(job: Job, trial: Trial, tick: Tick) -> Iterator[tuple[str, Fitted]]:
+def _fit_networks(job: TrialJob, trial: Trial, tick: Tick) -> Iterator[tuple[str, Fitted]]:
     if set(job.methods) & set(DEFAULTS):
         both = fit_default(job.train.rows_for("default"), job.seed, tick)
         yield from ((method, fitted) for method, fitted in both.items() if method in job.methods)
@@ -64,7 +64,7 @@ def _fit_networks(job: Job, trial: Trial, tick: Tick) -> Iterator[tuple[str, Fit
             trial.scatter = _scatter(experiment.scaler(experiment.train.values), experiment.train.labels, generated)
 
 
-def _experiment(job: Job, test: Rows) -> Experiment:
+def _experiment(job: TrialJob, test: Rows) -> Experiment:
     rows = job.train.rows_for("paper")
     train, held = eval_split(rows, job.seed, job.pixels)
     if job.pixels:
@@ -72,7 +72,7 @@ def _experiment(job: Job, test: Rows) -> Experiment:
     return Experiment(train, held, rfe(rows.join(test) if job.leak else train), job.seed)
 
 
-def _explain(job: Job, fitted: Fitted, trial: Trial) -> None:
+def _explain(job: TrialJob, fitted: Fitted, trial: Trial) -> None:
     rows = job.train.rows
     averaged = rows.take(np.isin(rows.people, fitted.averaged))
     novelty = novelty_check(averaged)

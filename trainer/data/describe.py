@@ -8,9 +8,9 @@ from scipy import optimize, special, stats
 
 from shared.model_file import FEWEST_PEOPLE, Cohort, Novelty, Spread
 from shared.model_file.decision import COVERAGE, FALSE_ALARMS, standard_scores, strangeness
-from trainer.averages import moments, publishable
-from trainer.rows import Rows
-from trainer.splits import assign_folds, people_by_class, seeded
+from trainer.data.averages import moments, publishable
+from trainer.data.rows import Rows
+from trainer.data.splits import assign_folds, people_by_class, seeded
 
 Spreads = tuple[Spread | None, ...]
 NEARLY_EVERYONE = 0.9

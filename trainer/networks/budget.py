@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Effort:
+class Budget:
     hidden: int
     latent: int
     batch: int
@@ -12,9 +12,9 @@ class Effort:
     stack: int  # how many of Algorithm 1's DNNs train at once
 
     @staticmethod
-    def for_people(people: int) -> "Effort":
+    def for_people(people: int) -> "Budget":
         if people < 150:
-            return Effort(hidden=32, latent=8, batch=32, steps=150, stack=16)
+            return Budget(hidden=32, latent=8, batch=32, steps=150, stack=16)
         if people < 1000:
-            return Effort(hidden=64, latent=16, batch=64, steps=400, stack=8)
-        return Effort(hidden=128, latent=24, batch=128, steps=1500, stack=4)
+            return Budget(hidden=64, latent=16, batch=64, steps=400, stack=8)
+        return Budget(hidden=128, latent=24, batch=128, steps=1500, stack=4)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.runtime.errors import InputError
-from trainer.rows import Rows
+from trainer.data.rows import Rows
 
 FOLDS = 5
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.model_file import FEWEST_PEOPLE, ModelInfo
-from trainer.averages import count_people, moments
-from trainer.metrics import share
-from trainer.rows import Rows
+from trainer.data.averages import count_people, moments
+from trainer.data.metrics import share
+from trainer.data.rows import Rows
 
 Floats = NDArray[np.float64]
 FALSE_DISCOVERIES = 0.05

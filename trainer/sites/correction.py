@@ -9,10 +9,10 @@ from onnx import helper, numpy_helper
 from scipy import optimize, special
 
 from shared.model_file import INPUT, OUTPUT, Model
-from trainer.averages import publishable
-from trainer.metrics import share
-from trainer.rows import Rows
-from trainer.validating.shift import compare
+from trainer.data.averages import publishable
+from trainer.data.metrics import share
+from trainer.data.rows import Rows
+from trainer.sites.shift import compare
 
 Floats = NDArray[np.float64]
 SMALLEST_PROBABILITY = 1e-7

@@ -8,12 +8,12 @@ import numpy as np
 from shared.model_file import Model, Score
 from shared.model_file.decision import in_set, is_novel
 from shared.table import Table
-from trainer.splits import people_by_class
+from trainer.data.splits import people_by_class
+from trainer.sites.local import local_dataset, read_local_table
+from trainer.sites.shift import Shift, find_shifts
 from trainer.study.plan import Split
 from trainer.study.records import Trial
 from trainer.study.scores import Interval, MethodScore, Predictions
-from trainer.validating.local import local_dataset, read_local_table
-from trainer.validating.shift import Shift, find_shifts
 
 __all__ = ["Validation", "read_local_table", "validate"]
 

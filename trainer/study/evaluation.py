@@ -8,8 +8,8 @@ import numpy as np
 
 from shared.runtime.errors import InputError
 from shared.table import Table
-from trainer.names import COMPARED, check_method
-from trainer.splits import FOLDS
+from trainer.data.splits import FOLDS
+from trainer.methods.names import COMPARED, check_method
 from trainer.study import plan
 from trainer.study.dataset import Dataset
 from trainer.study.records import Trial

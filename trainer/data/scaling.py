@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from shared.model_file import FEWEST_PEOPLE, as_float32
 from shared.runtime.errors import InputError
-from trainer.averages import moments, publishable
-from trainer.rows import Rows
+from trainer.data.averages import moments, publishable
+from trainer.data.rows import Rows
 
 FARTHEST = 50.0  # scaled values are cut off here, so that no input can overflow a network
 SMALLEST_SCALE = 1e-30

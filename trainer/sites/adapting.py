@@ -14,20 +14,20 @@ from shared.model_file import Model, ModelInfo, open_model, with_info
 from shared.model_file.decision import in_set, novelty_ratio
 from shared.runtime.errors import InputError
 from shared.table import Table
-from trainer import metrics
-from trainer.adapting.correction import fit_correction
-from trainer.describe import describe_cohort, novelty_check, set_thresholds, spreads
-from trainer.fitting import results_of
-from trainer.repeatable import repeatable
-from trainer.rows import Rows
-from trainer.splits import FOLDS, check_classes
+from trainer.data import metrics
+from trainer.data.describe import describe_cohort, novelty_check, set_thresholds, spreads
+from trainer.data.repeatable import repeatable
+from trainer.data.rows import Rows
+from trainer.data.splits import FOLDS, check_classes
+from trainer.sites.correction import fit_correction
+from trainer.sites.local import local_dataset
 from trainer.study.dataset import Dataset
+from trainer.study.fitting import results_of
 from trainer.study.plan import Split, cross_validation, everyone
 from trainer.study.records import Trial
 from trainer.study.runner import Runner
 from trainer.study.scores import Predictions
 from trainer.study.summary import Summary, leading_features, summarise
-from trainer.validating.local import local_dataset
 
 BEST = "adapt"
 CANDIDATES = ADAPTED, IMPORTED, LOCAL = "adapted", "imported", "local-only"

@@ -13,7 +13,7 @@ from shared.exchange.store import SUFFIX
 from shared.model_file import FEWEST_PEOPLE, Model
 from shared.runtime.errors import InputError
 from shared.runtime.storage import write_file
-from trainer.report.words import points
+from trainer.study.points import points
 
 MAX_ABOUT_LENGTH = 20_000
 
@@ -44,7 +44,10 @@ def export_model(
 def model_card(model: Model, name: str, date: str, about: str = "") -> str:
     """Markdown that also reads well in a terminal. All its figures come from the model's own description."""
     pages = Environment(
-        loader=PackageLoader(__name__, "."), undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+        loader=PackageLoader("trainer.sites", "."),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
     pages.filters["points"] = lambda score: "-" if score is None else points(score)
     info = model.info

@@ -1,8 +1,9 @@
 """A validation in plain words. Scores are in points, from 0 to 100."""
 
 from shared.model_file import FEWEST_PEOPLE
-from trainer.report.words import SIMULATED, points, span
-from trainer.validating import Validation
+from trainer.report.words import SIMULATED
+from trainer.sites.validating import Validation
+from trainer.study.points import points, span
 
 LISTED_SHIFTS = 10
 USUAL_NOVELTY = 0.1  # a model flags about 1% of people like its own

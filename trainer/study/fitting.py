@@ -9,8 +9,8 @@ import numpy as np
 
 from shared.model_file import FEWEST_PEOPLE, Model, ModelInfo, Results, Score, open_model, with_info
 from shared.table import Table
-from trainer.names import AUGMENTED, CONFOUNDS, DEFAULTS, EXPORTABLE, check_method
-from trainer.splits import FOLDS
+from trainer.data.splits import FOLDS
+from trainer.methods.names import AUGMENTED, CONFOUNDS, DEFAULTS, EXPORTABLE, check_method
 from trainer.study.dataset import Dataset
 from trainer.study.plan import cross_validation, everyone, one_or_all
 from trainer.study.runner import Runner

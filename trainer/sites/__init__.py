@@ -1,0 +1,1 @@
+"""Models between sites: export, validate and adapt."""
