@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from shared.runtime.errors import InputError
 from shared.table.cells import is_missing, is_number, read_numbers
 from shared.table.sheet import Sheet, name_key
 
-DESCRIBING = ("age", "sex", "gender", "education", "site", "recipe", "simulated", "visit", "date")
+DESCRIBING = ("age", "sex", "gender", "education", "site", "recipe", "simulated", "visit", "date", "split")
 CLINICAL_CLASSES = ("FMD", "ND", "MCI", "HC")
 MAX_NAME_LENGTH = 200  # of a subject code, label, site or sex
 
@@ -40,7 +40,7 @@ def people_only(sheet: Sheet, subject_at: int | None, label_at: int | None) -> S
     kept = [position for position, row in enumerate(sheet.rows) if is_person(position, row)]
     if not kept:
         raise InputError(f"{sheet.source} has a header but no rows. Add a row for each person.")
-    return replace(sheet, rows=tuple(sheet.rows[at] for at in kept), lines=tuple(sheet.lines[at] for at in kept))
+    return sheet.take(kept)
 
 
 def one_spelling(names: Sequence[str]) -> list[str]:
@@ -76,11 +76,30 @@ def read_subjects(sheet: Sheet, position: int | None, labelled: bool) -> NDArray
     return np.array(one_spelling(codes))
 
 
-def read_labels(sheet: Sheet, position: int | None, labelled: bool) -> NDArray[np.str_]:
-    labels = [""] * len(sheet.rows) if position is None else tidy_labels(_names(sheet, position))
-    if labelled and position is not None and "" in labels:
-        raise InputError(f"{sheet.place(labels.index(''), position)} has no class. Fill it in, or delete the row.")
-    return np.array(labels)
+def read_labels(sheet: Sheet, position: int | None) -> NDArray[np.str_]:
+    return np.array([""] * len(sheet.rows) if position is None else tidy_labels(_names(sheet, position)))
+
+
+def read_descriptions(sheet: Sheet, but: Collection[str]) -> dict[str, NDArray[np.str_]]:
+    """The named columns other than these. Those that describe any table's rows get their usual name, in lower case."""
+    skipped = set(map(name_key, but)) - set(DESCRIBING) | {"recipe"}
+    return {
+        name_key(name) if name_key(name) in DESCRIBING else name: np.array(description(sheet, position))
+        for position, name in enumerate(sheet.header)
+        if name and name_key(name) not in skipped
+    }
+
+
+def description(sheet: Sheet, position: int) -> list[str]:
+    """A column as text that no longer depends on the file's locale: decimal points, and nothing where missing."""
+    cells = ["" if is_missing(cell) else cell[:MAX_NAME_LENGTH] for cell in sheet.column(position)]
+    if any("," in cell for cell in cells):
+        with suppress(InputError):
+            return [
+                cell and f"{value:.15g}"
+                for cell, value in zip(cells, read_numbers(sheet, [position])[:, 0], strict=True)
+            ]
+    return cells
 
 
 def read_years(sheet: Sheet, name: str) -> NDArray[np.float64] | None:

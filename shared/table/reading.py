@@ -1,53 +1,23 @@
-"""The table: a row for each visit, with who it was, their class, and numeric features."""
+"""A file as a table."""
 
-import hashlib
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from shared.interview.recipe import Recipe
 from shared.runtime.errors import InputError
 from shared.table import describing
-from shared.table.cells import read_numbers
+from shared.table.cells import is_missing, read_numbers
 from shared.table.columns import doubt_from_text, doubts_from_values
 from shared.table.sheet import Sheet, name_key, read_sheet
+from shared.table.split import marked_for_test, read_held_out
+from shared.table.table import Table
 
 OUR_FEATURES = Path(__file__).with_name("feature_names.txt")  # written by `scripts.assets.feature_docs`
-
-
-@dataclass(frozen=True)
-class Table:
-    """Missing numbers are NaN and missing text is empty. A describing column that the file lacks is None."""
-
-    subjects: NDArray[np.str_]
-    labels: NDArray[np.str_]
-    features: tuple[str, ...]
-    values: NDArray[np.float64]  # (rows, features)
-    age: NDArray[np.float64] | None = None
-    sex: NDArray[np.str_] | None = None  # "F", "M", or the site's own code
-    education: NDArray[np.float64] | None = None
-    site: NDArray[np.str_] | None = None
-    recipe: Recipe | None = None
-    simulated: bool = False  # true if any row is
-    notes: tuple[str, ...] = ()  # the columns that were left out, and why
-
-    @property
-    def digest(self) -> str:
-        """Tells tables apart by their people, classes and values, however the file was saved."""
-        order = np.argsort(self.features)
-        names = [self.subjects.tolist(), self.labels.tolist(), sorted(self.features)]
-        numbers = np.nan_to_num(self.values[:, order], nan=np.inf).astype("<f8")
-        return hashlib.sha256(repr(names).encode() + numbers.tobytes()).hexdigest()
-
-    def take(self, rows: ArrayLike) -> "Table":
-        """These rows, given by position or as a mask."""
-        arrays = {name: part[np.asarray(rows)] for name, part in vars(self).items() if isinstance(part, np.ndarray)}
-        return replace(self, **arrays)
 
 
 def read_table(
@@ -59,31 +29,37 @@ def read_table(
     features: Sequence[str] | None = None,
     keep: Collection[str] = (),
     ignore: Collection[str] = (),
+    target: str | None = None,
+    split: str | None = None,
 ) -> Table:
-    """Read a table, and log which columns were left out.
+    """Read a table, and log which columns and rows were left out.
 
     `features` asks for exactly those columns, in that order. Without it they are found, in the file's order: `keep`
     names columns that count although they describe a row or look like an id, and `ignore` names ones that don't.
-    Unless `labelled`, labels may be absent, and so may subjects, which are then numbered.
+    `target` names a column of numbers to estimate; labels may then be absent. `split` names a column of train, dev
+    and test, whose test rows need no label or target. Unless `labelled`, labels may be absent, and so may subjects,
+    which are then numbered.
     """
-    sheet = read_sheet(path, expect=(subject, label, *(features or ())), complete=True)
-    subject_at, label_at = sheet.find(subject), sheet.find(label)
-    if label_at is None and labelled:
-        raise InputError(
-            f"{path} has no column {label!r}. Name the column of classes so, or give its name with --label."
-        )
-    if subject_at is None and (labelled or subject != "subject"):
-        raise InputError(
-            f"{path} has no column {subject!r}. Name the column of people's codes so, or give its name with --subject."
-        )
+    sheet = read_sheet(path, expect=(subject, target or label, *(features or ())), complete=True)
+    label_at = _column(sheet, label, "label", "classes", needed=labelled and not target)
+    subject_at = _column(sheet, subject, "subject", "people's codes", needed=labelled or subject != "subject")
+    target_at = _column(sheet, target, "target", "numbers to estimate") if target else None
+    split_at = _column(sheet, split, "split", "train and test") if split else None
     sheet = describing.people_only(sheet, subject_at, label_at)
+    sheet, left_out = _with_outcomes(sheet, label_at, target_at, split_at) if labelled else (sheet, ())
     subjects = describing.read_subjects(sheet, subject_at, labelled)
-    labels = describing.read_labels(sheet, label_at, labelled)
+    held_out = None if split_at is None else read_held_out(sheet, split_at, subjects)
+    labels = describing.read_labels(sheet, label_at)
+    unlabelled = (labels == "") if held_out is None else (labels == "") & ~held_out
+    if labelled and label_at is not None and not target and unlabelled.any():
+        raise InputError(
+            f"{sheet.place(int(unlabelled.argmax()), label_at)} has no class. Fill it in, or delete the row."
+        )
     recipe = describing.read_recipe(sheet)
     doubts: dict[int, str] = {}
     if features is None:
         kept = set(_positions(sheet, keep, "to keep"))
-        barred = {subject_at, label_at, *_positions(sheet, ignore, "to ignore")}
+        barred = {subject_at, label_at, target_at, split_at, *_positions(sheet, ignore, "to ignore")}
         barred |= set(map(sheet.find, describing.DESCRIBING)) - kept
         features, values, doubts = _find_features(sheet, barred, kept, subjects, labels)
     else:
@@ -99,11 +75,44 @@ def read_table(
         site=describing.read_site(sheet),
         recipe=recipe,
         simulated=describing.read_simulated(sheet),
-        notes=_notes(sheet, doubts),
+        notes=left_out + _notes(sheet, doubts),
+        descriptions=describing.read_descriptions(sheet, (subject, "recipe", *features)),
+        target=None if target_at is None else read_numbers(sheet, [target_at])[:, 0],
+        held_out=held_out,
+        lines=np.array(sheet.lines),
     )
     for note in table.notes:
         logging.getLogger("memvoice").warning(note)
     return table
+
+
+def _column(sheet: Sheet, name: str, parameter: str, holding: str, needed: bool = True) -> int | None:
+    position = sheet.find(name)
+    if position is None and needed:
+        raise InputError(
+            f"{sheet.source} has no column {name!r}. Name the column of {holding} so, or give its name with "
+            f"`{parameter}=`."
+        )
+    return position
+
+
+def _with_outcomes(
+    sheet: Sheet, label_at: int | None, target_at: int | None, split_at: int | None
+) -> tuple[Sheet, tuple[str, ...]]:
+    """Without the rows that have no target, nor a corpus's unlabelled test people unless its split is used."""
+    position = label_at if target_at is None else target_at
+    if position is None:
+        return sheet, ()
+    unusable = np.array([is_missing(cell) for cell in sheet.column(position)])
+    if split_at is not None:
+        subjects = np.arange(len(sheet.rows)).astype(str)
+        unusable &= ~read_held_out(sheet, split_at, subjects) & (target_at is not None)
+    elif target_at is None:
+        unusable &= marked_for_test(sheet)
+    if unusable.all():
+        raise InputError(f"{sheet.source}: column {sheet.header[position]!r} is empty. Fill it in.")
+    note = f"Rows left out, because their {sheet.header[position]!r} is empty: {unusable.sum():,}."
+    return (sheet.take(np.flatnonzero(~unusable).tolist()), (note,)) if unusable.any() else (sheet, ())
 
 
 def _positions(sheet: Sheet, names: Iterable[str], purpose: str) -> list[int]:

@@ -5,8 +5,8 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -49,6 +49,9 @@ class Sheet:
 
     def column(self, position: int) -> tuple[str, ...]:
         return tuple(row[position] for row in self.rows)
+
+    def take(self, rows: Sequence[int]) -> "Sheet":
+        return replace(self, rows=tuple(self.rows[row] for row in rows), lines=tuple(self.lines[row] for row in rows))
 
     def place(self, row: int, position: int) -> str:
         """Where a cell is. Errors give this, and never what the cell holds."""

@@ -123,10 +123,10 @@ def test_one_person_and_one_class_have_one_spelling(read):
     ],
 )
 @pytest.mark.parametrize("visits", [1, 2])
-def test_a_false_feature_is_left_out_and_named(read, capsys, name, cell, why, visits):
+def test_a_false_feature_is_left_out_and_named(read, name, cell, why, visits):
     table = read(with_column(name, cell, visits=visits))
     assert table.features == ("honest",)
-    assert why in table.notes[0] and (name or "column 3") in capsys.readouterr().err
+    assert why in table.notes[0] and (name or "column 3") in table.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -220,3 +220,42 @@ def test_numbers_round_trip_exactly(tmp_path_factory, numbers, continental):
     path = tmp_path_factory.mktemp("table") / "table.csv"
     path.write_text(text.replace(",", ";").replace(".", ",") if continental else text)
     np.testing.assert_array_equal(read_table(path).values[:, 0], numbers)
+
+
+STUDY = """subject,Label,Visit,MMSE,Part,x
+a,HC,1,29.5,train,0.1
+b,ND,1,NA,Train,0.2
+c,ND,2,20,dev,0.3
+d,,1,,test,0.4
+"""
+
+
+@pytest.mark.parametrize("text", [STUDY, STUDY.replace(",", ";").replace(".", ",")])
+def test_other_columns_describe_the_rows(read, text):
+    table = read(text, split="part", ignore=["mmse"]).take([0, 1, 3])
+    assert table.features == ("x",) and table.descriptions["visit"].tolist() == ["1", "1", "1"]
+    assert table.held_out.tolist() == [False, False, True] and table.labels.tolist() == ["HC", "ND", ""]
+    np.testing.assert_array_equal(table.numbers("mmse"), [29.5, np.nan, np.nan])
+    with pytest.raises(InputError, match="line 2, column 'part' holds text"):
+        table.numbers("part")
+
+
+def test_a_target_needs_no_label_and_rows_without_it_are_left_out(read):
+    table = read(STUDY.replace("Label", "remark"), target="mmse")
+    assert (table.subjects.tolist(), table.target.tolist(), table.features) == (["a", "c"], [29.5, 20], ("x",))
+    assert "is empty: 2" in table.notes[0]
+    assert read(STUDY, target="mmse", split="part").subjects.tolist() == ["a", "c", "d"]
+
+
+def test_unlabelled_test_people_are_left_out_unless_the_split_is_used(read):
+    assert read(STUDY.replace("Part", "split")).subjects.tolist() == ["a", "b", "c"]
+    assert read(STUDY.removesuffix("d,,1,,test,0.4\n"), split="part").held_out.tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("d,", "A,", "lines 2 and 5 put one person on both"), ("dev", "x", "not train"), ("a,HC", "a,", "has no class")],
+)
+def test_a_faulty_split_is_refused(read, old, new, cause):
+    with pytest.raises(InputError, match=cause):
+        read(STUDY.replace(old, new), split="part")
