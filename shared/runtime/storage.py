@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,18 +17,46 @@ from shared.runtime.errors import InputError
 
 Record = TypeVar("Record")
 
+MOVE_WAITS_S = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 1, 2, 2)
+
 
 def home() -> Path:
     """The site's private store of interviews, installed models and trusted keys."""
     return Path(os.environ.get("MEMVOICE_HOME") or user_data_path("memvoice", appauthor=False))
 
 
+def private_mode(folder: Path) -> int:
+    """The mode with which to make a folder that only the owner can open.
+
+    On Windows 0o700 means "the owner", and what an elevated prompt makes is owned by the administrators, so it would
+    lock the user out. A user's profile is private already, so there a folder inherits its rights.
+    """
+    return 0o777 if sys.platform == "win32" and folder.resolve().is_relative_to(Path.home().resolve()) else 0o700
+
+
 def private_folder(path: Path) -> Path:
     """Make a folder, and any missing parents, that only the owner can open."""
     for folder in (*reversed(path.parents), path):
         if not folder.is_dir():
-            folder.mkdir(mode=0o700, exist_ok=True)
+            folder.mkdir(mode=private_mode(folder), exist_ok=True)
     return path
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file or folder, over any file at `target`. If it raises, `source` is still whole: don't clean it up.
+
+    Windows refuses while anything has either open, as Defender and the indexer have for a moment after each write.
+    """
+    for wait_s in MOVE_WAITS_S:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait_s)
+    try:
+        source.replace(target)
+    except PermissionError as error:
+        advice = "Close this in other programs, such as Excel, and check that you may change it"
+        raise PermissionError(error.errno, advice, str(target)) from None
 
 
 @contextmanager
@@ -39,11 +69,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("r+b") as written:
             os.fsync(written.fileno())
-        try:
-            scratch.replace(path)
-        except PermissionError as error:  # Windows replaces no file that is open
-            advice = "Close this file in other programs, such as Excel, and check that you may change it"
-            raise PermissionError(error.errno, advice, str(path)) from None
+        move(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
 
