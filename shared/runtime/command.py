@@ -25,6 +25,9 @@ def new_app(summary: str) -> typer.Typer:
         if version:
             print(f"memvoice {__version__}")
             raise typer.Exit
+        notices = logging.getLogger("memvoice")  # library code logs what it has to say while it works
+        notices.handlers, notices.propagate = [_Saying()], False
+        notices.setLevel(logging.INFO)
 
     return app
 
@@ -53,9 +56,6 @@ def run(app: typer.Typer, extra: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # on Windows, a redirected stream can't hold every letter
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    notices = logging.getLogger("memvoice")  # library code logs what it has to say while it works
-    notices.handlers, notices.propagate = [_Saying()], False
-    notices.setLevel(logging.INFO)
     try:
         app()
     except ModuleNotFoundError as error:
