@@ -20,6 +20,7 @@ EventKind = Literal[
     "timer_stop",
     "voice_start",  # `role` speaks alone to give a sample of their voice, until "voice_stop"
     "voice_stop",
+    "microphone",  # recording is from `device`
     "pause",  # recording was paused here; the break takes no time on the audio's clock
     "gap",  # `lost_s` of audio was lost here
     "dropout",  # the next `lost_s` of the audio hold no sound: it was muted, zeroed or damaged
@@ -35,6 +36,7 @@ class Event:
     question: str | None = None
     role: Role | None = None
     lost_s: float = 0.0
+    device: str | None = None
 
 
 def spans(log: Sequence[Event], opening: EventKind, closing: EventKind, end_s: float) -> list[tuple[Event, float]]:

@@ -16,6 +16,8 @@ FORMAT_VERSION = 1
 DEFAULT_SCRIPT = Path(__file__).parents[1] / "data" / "script.toml"
 
 Task = Literal["conversation", "animals", "letter", "picture"]
+Unit = Annotated[str, msgspec.Meta(pattern=r"\w", max_length=500)]  # the words for one thing: "boy, lad, son"
+Units = Literal["garden", "cookie-theft"] | Annotated[tuple[Unit, ...], msgspec.Meta(min_length=1, max_length=200)]
 
 _RULES = {
     "name": 'a name at its top, such as name = "our-clinic"',
@@ -24,6 +26,7 @@ _RULES = {
     "text": "a text of 1 to 1,000 characters",
     "task": f"a task that is one of {', '.join(get_args(Task))}",
     "timer_s": "a timer_s that is a number of seconds, above 0 and up to 600",
+    "units": 'units that are "garden", "cookie-theft", or a list such as ["boy, lad", "kite"]',
 }
 
 
@@ -37,6 +40,7 @@ class Prompt:
     timer_s: Annotated[float, msgspec.Meta(gt=0, le=600)] | None = None
     audio: str | None = None
     picture: str | None = None
+    units: Units | None = None  # what there is to tell of the picture
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,11 @@ class Script:
 
     @property
     def identity(self) -> str:
-        """The script's name in a recipe. It changes with the wording, order, tasks and timers."""
-        asked = [(prompt.id, prompt.text, prompt.task, prompt.timer_s) for prompt in self.prompts]
+        """The script's name in a recipe. It changes with the wording, order, tasks, timers and units."""
+        asked = [
+            (prompt.id, prompt.text, prompt.task, prompt.timer_s, *([prompt.units] if prompt.units else []))
+            for prompt in self.prompts
+        ]
         return f"{self.name}@{hashlib.sha256(msgspec.json.encode(asked)).hexdigest()[:12]}"
 
 
@@ -88,12 +95,14 @@ def _checked(entry: object, kind: type[Part], place: str) -> Part:
     try:
         return msgspec.convert(entry, kind, strict=False)
     except msgspec.ValidationError as error:
-        key = next((key for key in _RULES if f"`$.{key}`" in str(error) or f"`{key}`" in str(error)), None)
+        key = next((key for key in _RULES if f"`$.{key}" in str(error) or f"`{key}`" in str(error)), None)
         need = f"needs {_RULES[key]}" if key else f"is not valid: {error}"
         raise InputError(f"{place} {need}. Mend it as docs/formats.md shows.") from None
 
 
 def _tidy(key: str, value: object) -> object:
+    if key == "units" and isinstance(value, list):
+        return [_tidy(key, unit) for unit in value]
     if not isinstance(value, str) or key in ("audio", "picture"):
         return value
-    return " ".join((value.lower() if key in ("id", "task") else value).split())
+    return " ".join((value.lower() if key in ("id", "task", "units") else value).split())
