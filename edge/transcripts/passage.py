@@ -4,25 +4,14 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from shared.interview import Word
+from shared.interview.edits import Passage
 from shared.runtime.errors import InputError
 
 BREAK_S = 1.0  # a silence this long starts a new passage
 
 _NOT_SPEECH = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!\w)\([^()]*\)(?!\w)|&=\S+|\b(?:xxx|yyy|www)\b", re.I)
-
-
-@dataclass(frozen=True)
-class Passage:
-    """A stretch of one speaker's talk. `times` has each word's start and end, where the file gives them."""
-
-    speaker: str
-    start_s: float
-    end_s: float
-    text: str = ""
-    times: tuple[tuple[float, float], ...] = ()
 
 
 def checked(passage: Passage, place: str) -> Passage:
