@@ -11,22 +11,18 @@ from itertools import groupby
 
 import numpy as np
 
+from edge.speech.recogniser import WINDOW, Recognised, Recogniser
 from edge.speech.segmentation import FRAME
 from edge.speech.segmenter import Piece
-from edge.speech.whisper import WINDOW, Heard, Whisper
 from shared.interview import Question
+from shared.language import transcript_style
 
 Read = Callable[[int, int], np.ndarray]
 
 _BEFORE, _AFTER = 20, 25  # frames kept around speech
-_SILENT_TAIL = 400  # a window that isn't full is encoded only this far past its speech; with less, Whisper can't stop
 _PASSAGE = 220  # frames of speech that are too many to be a noise
 _NOT_NOISE, _CONVINCED = 0.15, 0.6  # made to write down a cough, Whisper gives words that it doesn't believe
 _SLOWEST_WORD = 120  # frames of speech for each word, past which some were skipped
-
-# Whisper writes in the style of the text before, and by default tidies hesitations away.
-_TALK = "Um, so, uh, I was, I was there. Uh, okay, and, um, we, uh, we went to the other one."
-_BEAMS = 3
 
 
 @dataclass(frozen=True)
@@ -39,8 +35,7 @@ class Spoken:
 
 
 def style_for(fluency_task: Question | None) -> str:
-    """A word said alone has no context but the instruction."""
-    return f"{fluency_task.text} Um, so, uh, okay." if fluency_task else _TALK
+    return transcript_style.after_instruction(fluency_task.text) if fluency_task else transcript_style.TALK
 
 
 def _stretches(pieces: Sequence[Piece]) -> list[tuple[int, int]]:
@@ -92,12 +87,12 @@ def pack(pieces: Sequence[Piece], read: Read) -> tuple[np.ndarray, np.ndarray]:
     return audio, np.concatenate([np.arange(start, end) for start, end in stretches])
 
 
-def _loops(words: Sequence[Heard]) -> bool:
+def _loops(words: Sequence[Recognised]) -> bool:
     text = " ".join(word.text for word in words).encode()
     return len(text) > 2.4 * len(zlib.compress(text))
 
 
-def _placed(words: Sequence[Heard], pieces: Sequence[Piece], clock: np.ndarray) -> list[Spoken]:
+def _placed(words: Sequence[Recognised], pieces: Sequence[Piece], clock: np.ndarray) -> list[Spoken]:
     """Put each word inside the run of speech that it overlaps most, so that no word swallows a pause."""
     edges = np.searchsorted(clock, [(piece.start, piece.end) for piece in pieces])
     apart = edges[1:, 0] > edges[:-1, 1]
@@ -126,36 +121,36 @@ def _passed_over(words: Sequence[Spoken], pieces: Sequence[Piece]) -> Iterator[l
             yield stretch
 
 
-def _belief(words: Sequence[Heard]) -> float:
+def _belief(words: Sequence[Recognised]) -> float:
     """How many of the words Whisper itself believes, less half of those that it doesn't."""
     return -1.0 if _loops(words) else sum(1.5 * word.probability - 0.5 for word in words)
 
 
-def _read_window(whisper: Whisper, pieces: Sequence[Piece], read: Read, style: str, least: float) -> list[Spoken]:
+def _read_window(recogniser: Recogniser, pieces: Sequence[Piece], read: Read, style: str, least: float) -> list[Spoken]:
     """No words unless their mean probability reaches `least`."""
     audio, clock = pack(pieces, read)
-    encoded = whisper.encode(audio, min(len(clock) + _SILENT_TAIL, WINDOW))
-    words = whisper.decode(encoded, len(clock), style, _BEAMS)
+    readings = recogniser.readings(audio, (style, ""))
+    words = next(readings)
     if not words or _belief(words) < 0.3 * len(words) or any(_passed_over(_placed(words, pieces, clock), pieces)):
         # The style can lead Whisper astray.
-        words = max(words, whisper.decode(encoded, len(clock), "", _BEAMS), key=_belief)
+        words = max(words, next(readings), key=_belief)
     if not words or _loops(words) or np.mean([word.probability for word in words]) < least:
         return []
     return _placed(words, pieces, clock)
 
 
-def transcribe(whisper: Whisper, pieces: Sequence[Piece], read: Read, style: str) -> list[Spoken]:
+def transcribe(recogniser: Recogniser, pieces: Sequence[Piece], read: Read, style: str) -> list[Spoken]:
     """The words of one window. A passage that Whisper skips, or a window that it fails on, is read again."""
-    words = _read_window(whisper, pieces, read, style, _NOT_NOISE)
+    words = _read_window(recogniser, pieces, read, style, _NOT_NOISE)
     if not words and len(pieces) > 1 and sum(piece.frames for piece in pieces) > _PASSAGE:
         half = len(pieces) // 2
-        return [word for part in (pieces[:half], pieces[half:]) for word in transcribe(whisper, part, read, style)]
+        return [word for part in (pieces[:half], pieces[half:]) for word in transcribe(recogniser, part, read, style)]
     for stretch in list(_passed_over(words, pieces)):
         if len(stretch) < len(pieces):
             # Whisper may well have been right to pass over something short.
             least = _NOT_NOISE if sum(piece.frames for piece in stretch) > _PASSAGE else _CONVINCED
             outside = [word for word in words if not stretch[0].start < word.end <= stretch[-1].end]
-            again = outside + _read_window(whisper, stretch, read, style, least)
+            again = outside + _read_window(recogniser, stretch, read, style, least)
             if len(again) > len(words):
                 words = sorted(again, key=lambda word: word.start)
     return words

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 
@@ -13,30 +13,22 @@ import tokenizers
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 
+from edge.speech.recogniser import WINDOW, Recognised
 from edge.speech.segmentation import FRAME
 from edge.speech.spectrum import power
 from edge.speech.whisper_source import weights
 from shared.interview import SAMPLE_RATE
 from shared.runtime.threads import threads
 
-WINDOW = 3000  # frames
+_BEAMS = 3
+_SILENT_TAIL = 400  # a window that isn't full is encoded only this far past its speech; with less, Whisper can't stop
 _LEAD = 7  # frames by which attention runs ahead of the sound
 _NUMERAL = re.compile(r"[^<]*([0-9$%]|Â£).*")  # of tokens as the vocabulary spells them
 
 
-@dataclass(frozen=True)
-class Heard:
-    """A word, in frames of the window, and how sure Whisper is of it (0 to 1)."""
-
-    text: str
-    start: int
-    end: int
-    probability: float
-
-
-def _sounded(words: list[Heard]) -> list[Heard]:
+def _sounded(words: list[Recognised]) -> list[Recognised]:
     """When Whisper writes a phrase again that was said once, the copy aligns to no sound at all."""
-    kept: list[Heard] = []
+    kept: list[Recognised] = []
     runs = [(silent, list(run)) for silent, run in groupby(words, lambda word: word.end == word.start)]
     for index, (silent, run) in enumerate(runs):
         copies_last = index == len(runs) - 1 and kept and kept[-1].text == run[0].text
@@ -64,13 +56,18 @@ class Whisper:
         numerals = [index for token, index in vocabulary.get_vocab().items() if _NUMERAL.fullmatch(token)]
         self._suppressed = sorted({-1, *self._tokenizer.non_speech_tokens, *numerals})
 
+    def readings(self, audio: np.ndarray, styles: Iterable[str]) -> Iterator[list[Recognised]]:
+        frames = len(audio) // FRAME
+        encoded = self.encode(audio, min(frames + _SILENT_TAIL, WINDOW))
+        return (self._decode(encoded, frames, style) for style in styles)
+
     def encode(self, audio: np.ndarray, frames: int) -> ctranslate2.StorageView:
         mel = np.full((len(self._filters), frames + frames % 2), 1e-10, np.float32)
         mel[:, : len(audio) // FRAME] += self._filters @ power(audio).T
         mel = np.log10(mel)
         return self._model.encode(ctranslate2.StorageView.from_array((np.maximum(mel, mel.max() - 8)[None] + 4) / 4))
 
-    def decode(self, encoded: ctranslate2.StorageView, frames: int, style: str, beams: int = 1) -> list[Heard]:
+    def _decode(self, encoded: ctranslate2.StorageView, frames: int, style: str) -> list[Recognised]:
         """The words of the first `frames`, written like `style`.
 
         There is no sampling, so the same audio always gives the same words.
@@ -82,28 +79,28 @@ class Whisper:
         (result,) = self._model.generate(
             encoded,
             [prompt],
-            beam_size=beams,
+            beam_size=_BEAMS,
             max_length=min(2 * max(most_tokens, len(prompt)), 448),
             suppress_tokens=self._suppressed,
         )
         tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
         return self._timed(encoded, frames, tokens) if tokens else []
 
-    def _timed(self, encoded: ctranslate2.StorageView, frames: int, tokens: list[int]) -> list[Heard]:
+    def _timed(self, encoded: ctranslate2.StorageView, frames: int, tokens: list[int]) -> list[Recognised]:
         (aligned,) = self._model.align(encoded, self._tokenizer.sot_sequence, [tokens], frames)
         path = np.array(aligned.alignments)  # rows of (token, 20 ms step)
         starts = _LEAD + 2 * path[np.searchsorted(path[:, 0], np.arange(len(tokens) + 1)).clip(max=len(path) - 1), 1]
-        words: list[Heard] = []
+        words: list[Recognised] = []
         at = 0
         for text, own in zip(*self._tokenizer.split_tokens_on_unicode(tokens), strict=True):
             start, end, sure = int(starts[at]), int(starts[at + len(own)]), aligned.text_token_probs[at]
             at += len(own)
             if text.startswith(" ") or not words or (words[-1].text.endswith(("..", "--")) and text[:1].isalnum()):
-                words.append(Heard(text.strip(), start, end, sure))
+                words.append(Recognised(text.strip(), start, end, sure))
             else:
                 last = words[-1]
                 # Punctuation takes up the silence after a word, which is no part of it.
-                words[-1] = Heard(
+                words[-1] = Recognised(
                     last.text + text, last.start, end if text[-1:].isalnum() else last.end, last.probability
                 )
         return _sounded([word for word in words if any(character.isalnum() for character in word.text)])
@@ -116,3 +113,6 @@ class Whisper:
 @cache
 def load(identity: str) -> Whisper:
     return Whisper(identity)
+
+
+Heard = Recognised

@@ -33,7 +33,9 @@ _HUB_NAME = re.compile(r"(?P<repo>(\w[\w.-]*/)?\w[\w.-]*)(@(?P<revision>[0-9a-f]
 def _prepare(folder: Path) -> None:
     has_weights = any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
     if not (has_weights and (folder / "tokenizer.json").is_file()):
-        raise InputError("--whisper must name a Whisper with tokenizer.json and either model.safetensors or model.bin.")
+        raise InputError(
+            "`whisper=` must name a Whisper with tokenizer.json and either model.safetensors or model.bin."
+        )
     if not (folder / "model.bin").is_file():
         from edge.speech.whisper_convert import convert
 
@@ -41,7 +43,7 @@ def _prepare(folder: Path) -> None:
             convert(folder)
         except Exception as error:
             raise InputError(
-                f"--whisper names a model that can't be converted ({type(error).__name__}). Name a whole Whisper."
+                f"`whisper=` names a model that can't be converted ({type(error).__name__}). Name a whole Whisper."
             ) from None
 
 
@@ -69,7 +71,7 @@ def _latest_revision(repo: str) -> str:
         return str(model_info(repo).sha)
     except Exception as error:
         raise InputError(
-            f"--whisper {repo} is no folder, and the hub does not offer it ({type(error).__name__}). "
+            f"`whisper={repo}` is no folder, and the hub does not offer it ({type(error).__name__}). "
             "Check the name, or go online once."
         ) from None
 
@@ -93,5 +95,5 @@ def weights(identity: str) -> Path:
     """The folder that CTranslate2 loads, downloaded and converted on first use."""
     model = from_identity(identity)
     if model.repo == LOCAL and not model.folder.is_dir():
-        raise SetupError(f"Whisper {identity} came from a folder that this machine lacks. Name it with --whisper.")
+        raise SetupError(f"Whisper {identity} came from a folder that this machine lacks. Name it with `whisper=`.")
     return model.fetch(_prepare)

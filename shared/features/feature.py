@@ -8,7 +8,7 @@ from typing import SupportsFloat
 
 import numpy as np
 
-from shared.features.material import Material
+from shared.features.speech import Speech
 from shared.interview import Role
 from shared.interview.script import Task
 
@@ -23,7 +23,7 @@ class Feature:
     family: str
     unit: str
     meaning: str
-    compute: Callable[[Material], float] = field(repr=False, compare=False)
+    compute: Callable[[Speech], float] = field(repr=False, compare=False)
     original: bool = False  # one of the paper's first 78
     beyond: bool = False  # not one of the paper's 324
     speaker: Role = "patient"
@@ -63,15 +63,15 @@ def summaries(
     name: str,
     unit: str,
     meaning: str,
-    values: Callable[[Material, Role], Sequence[float] | np.ndarray],
+    values: Callable[[Speech, Role], Sequence[float] | np.ndarray],
     over: str = "turns",
     original: bool = True,
     statistics: Iterable[Statistic] = STATISTICS,
 ) -> list[Feature]:
     """A feature for each statistic of one speaker's `values`. Of these, only a mean can be among the first 78."""
 
-    def compute(statistic: Statistic, material: Material) -> float:
-        return statistic(material.once(values, speaker))
+    def compute(statistic: Statistic, speech: Speech) -> float:
+        return statistic(speech.once(values, speaker))
 
     return [
         Feature(

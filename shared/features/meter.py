@@ -12,8 +12,8 @@ from shared.features import sentence_vectors
 from shared.features.catalogue import CATALOGUE
 from shared.features.families.language import statements
 from shared.features.feature import MISSING, Feature
-from shared.features.material import Material
 from shared.features.sound import Sound, analyse, pool
+from shared.features.speech import Speech
 from shared.interview import Interview, Word, rounded
 from shared.language import tagger, word_lists
 
@@ -52,8 +52,8 @@ class Meter:
 
     def measure(self, interview: Interview) -> dict[str, float]:
         """Every feature of the catalogue, in its order, with NaN for what can't be measured."""
-        material = Material(interview, self._sound, self._meaning)
-        return {feature.name: _value(feature, material) for feature in CATALOGUE}
+        speech = Speech(interview, self._sound, self._meaning)
+        return {feature.name: _value(feature, speech) for feature in CATALOGUE}
 
     def _sound(self, start_s: float, end_s: float) -> Sound:
         span = rounded(start_s), rounded(end_s)
@@ -63,12 +63,12 @@ class Meter:
         return self._sounds[span]
 
 
-def _value(feature: Feature, material: Material) -> float:
-    questions = material.interview.questions
+def _value(feature: Feature, speech: Speech) -> float:
+    questions = speech.interview.questions
     if (
-        not material.turns(feature.speaker)
+        not speech.turns(feature.speaker)
         or not {question.task for question in questions}.issuperset(feature.tasks)
         or (feature.question and all(question.id != feature.question for question in questions))
     ):
         return MISSING
-    return float(feature.compute(material))
+    return float(feature.compute(speech))

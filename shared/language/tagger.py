@@ -1,12 +1,10 @@
-"""Parts of speech, from the tagger that TextBlob bundles and a few rules for spoken English."""
+"""Parts of speech: each word's commonest tag in Brill's lexicon, mended by a few rules for spoken English."""
 
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
-from typing import Any
 
-from shared.runtime.lone_module import lone_module
+from shared.language import word_lists
 
 _CONTRACTION = re.compile(r"(.+?)(n't|'s|'re|'ve|'ll|'d|'m)$")
 _INTERJECTION = re.compile(r"yes|yeah|yep|nope|oh+|ooh|ah+|okay|ok|alright|hello|hi|bye|m+|m?hm+|huh")
@@ -15,18 +13,21 @@ _BEFORE_VERB = re.compile(r"i|you|we|they|s?he|n't|to|'ll|'d|can|could|would|sho
 _BEFORE_NOUN = re.compile(r"an?|the|my|your|his|our|their")
 _BE = re.compile(r"is|are|am|was|were|be|been|'s|'re|'m")
 _TAGS = {"mum": "NN", "right": "RB"}  # the lexicon comes from American print
-
-
-def _textblob() -> Any:
-    """TextBlob's tagging module. The whole package would bring in NLTK, which takes seconds and is not used."""
-    return lone_module("textblob", "_text.py")
+_BY_ENDING = {
+    "CD": re.compile(r"^[0-9]+$"),
+    "JJ": re.compile(r"([ai]ble|al|ful|ient|ish|ive|less|tic|ous)$"),
+    "NNS": re.compile(r"(?<![is])s$"),
+    "RB": re.compile(r"ly$"),
+    "VBG": re.compile(r"ing$"),
+    "VBN": re.compile(r"ed$"),
+    "VBP": re.compile(r"(ate|ify|i[sz]e)$"),
+}
 
 
 @cache
 def lexicon() -> dict[str, str]:
     """Each word's commonest Penn Treebank tag. Names are listed with their capital."""
-    module = _textblob()
-    return dict(module.Lexicon(str(Path(module.__file__).parent / "en" / "en-lexicon.txt")).items()) | _TAGS
+    return word_lists.commonest_tags() | _TAGS
 
 
 def is_name(word: str) -> bool:
@@ -36,14 +37,16 @@ def is_name(word: str) -> bool:
 
 def tag(sentence: Sequence[str]) -> list[tuple[str, str]]:
     """Split the contractions of lower-case tokens, and give each part its Penn Treebank tag."""
-    module, known = _textblob(), lexicon()
     parts = [part for token in sentence for part in _split(token)]
     # Capitals depend on the transcriber, so the lexicon alone decides which words have one.
     spelt = [part.title() if part == "i" or is_name(part) else part for part in parts]
-    # TextBlob's rules of context stay off: they give a word tags that it cannot have, such as a verb's to "thing".
-    tags = [found for _, found in module.find_tags(spelt, lexicon=known)]
+    tags = [lexicon().get(part) or _guess(part) for part in spelt]
     neighbours = zip(["", *parts], parts, [*parts[1:], ""], tags, strict=False)
     return [(part, _in_context(before, part, after, found)) for before, part, after, found in neighbours]
+
+
+def _guess(unknown: str) -> str:
+    return next((found for found, ending in _BY_ENDING.items() if ending.search(unknown)), "NN")
 
 
 def _split(token: str) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """How tasks are named in files, and how an interviewer sets them."""
 
 import re
+from typing import Literal
 
 from shared.interview.script import Task
 
@@ -9,6 +10,7 @@ TASK_WORDS: dict[str, Task] = {
     **dict.fromkeys(("letter", "pft", "phonemic", "pwords"), "letter"),
     **dict.fromkeys(("picture", "ctd", "cookie"), "picture"),
 }
+PICTURE_WORDS: dict[str, Literal["cookie-theft"]] = dict.fromkeys(("ctd", "cookie"), "cookie-theft")
 INSTRUCTIONS: dict[Task, re.Pattern[str]] = {
     "animals": re.compile(r"\b(name|names|many|list|all the|different)\b.{0,40}\banimals\b", re.IGNORECASE),
     "letter": re.compile(r"\bwords\b.{0,60}\b(begin|start)\w* with\b", re.IGNORECASE),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from shared.interview import Word
+from shared.interview import UNINTELLIGIBLE, Word
 
 LONGEST_SENTENCE = 30  # words; a transcript may have no punctuation at all
 
@@ -18,8 +18,8 @@ def tokens_of(text: str) -> list[str]:
 
 
 def tokens(words: Iterable[Word]) -> list[str]:
-    """What was said, without the fillers."""
-    return [token for word in words if not word.filler for token in tokens_of(word.text)]
+    """The words that were said."""
+    return [token for word in words if is_word(word) for token in tokens_of(word.text)]
 
 
 def ends_sentence(word: Word) -> bool:
@@ -35,3 +35,18 @@ def sentences(words: Iterable[Word]) -> list[list[str]]:
         if ends_sentence(word) or len(found[-1]) >= LONGEST_SENTENCE:
             found.append([])
     return [sentence for sentence in found if sentence]
+
+
+def syllables(token: str) -> int:
+    """An estimate from the spelling: groups of vowels, less the silent endings of "make", "makes" and "walked"."""
+    if token.isdigit():
+        return len(token)
+    sounded = re.sub(
+        r"(?<=[^aeiouytd])ed$|(?<=[^aeiouyscxzgh])(?<![^aeiouyl]l)es$|(?<=[^aeiouy])(?<![^aeiouyl]l)e$", "", token
+    )
+    return max(len(re.findall(r"[aeiouy]+", sounded)), 1)
+
+
+def is_word(word: Word) -> bool:
+    """Fillers, and speech that could not be made out, are no words."""
+    return not word.filler and word.text != UNINTELLIGIBLE

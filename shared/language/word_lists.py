@@ -1,4 +1,4 @@
-"""The word lists in `data/`, which `scripts/assets/word_lists.py` and `scripts/assets/word_axes.py` make."""
+"""The word lists in `data/`, which the scripts in `scripts/assets/` make."""
 
 import gzip
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 
 DATA = Path(__file__).parent / "data"
 ANIMALS, ROOTS, AXES = DATA / "animals.tsv", DATA / "roots.tsv.gz", DATA / "word_axes.npz"
+LEXICON = DATA / "lexicon.tsv.gz"
 FAMILIAR_ZIPF = 2.3
 
 
@@ -41,6 +42,10 @@ def familiar_animals() -> list[str]:
 def roots() -> dict[str, str]:
     """Each ordinary English word, with the word that it is an inflection of, or itself. Names are not listed."""
     return {form: row[0] for row in _rows(gzip.decompress(ROOTS.read_bytes()).decode()) for form in row}
+
+
+def commonest_tags() -> dict[str, str]:
+    return {word: tag for tag, *words in _rows(gzip.decompress(LEXICON.read_bytes()).decode()) for word in words}
 
 
 @cache

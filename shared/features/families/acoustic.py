@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from shared.features.feature import MISSING, mean, ratio, sd, summaries
-from shared.features.material import Material
 from shared.features.sound import Sound
+from shared.features.speech import Speech
 from shared.interview import MEASURED_ROLES, Role
 
 VERSION = 1
@@ -16,17 +16,17 @@ FEWEST_VOICED_FRAMES = 5
 STRAY_SEMITONES = 10  # this far from the middle of a turn, a pitch is a slip of an octave, a creak or a hiss
 
 
-def _durations(material: Material, role: Role) -> list[float]:
-    return [turn.duration_s for turn in material.talk(role)]
+def _durations(speech: Speech, role: Role) -> list[float]:
+    return [turn.duration_s for turn in speech.talk(role)]
 
 
-def _silences(material: Material, role: Role) -> list[float]:
-    return [ratio(turn.paused_s, turn.duration_s) for turn in material.talk(role)]
+def _silences(speech: Speech, role: Role) -> list[float]:
+    return [ratio(turn.paused_s, turn.duration_s) for turn in speech.talk(role)]
 
 
-def _voice(measure: Callable[[Sound], float]) -> Callable[[Material, Role], list[float]]:
+def _voice(measure: Callable[[Sound], float]) -> Callable[[Speech, Role], list[float]]:
     """A measure of each turn that has enough voiced sound."""
-    return lambda material, role: [measure(s) for s in material.sounds(role) if len(s.pitch_hz) >= FEWEST_VOICED_FRAMES]
+    return lambda speech, role: [measure(s) for s in speech.sounds(role) if len(s.pitch_hz) >= FEWEST_VOICED_FRAMES]
 
 
 def _melody_hz(sound: Sound) -> np.ndarray:

@@ -5,79 +5,58 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from shared.features.feature import MISSING, Feature, mean, ratio
-from shared.features.material import Material
+from shared.features.speech import Speech
 from shared.features.turns import Turn
 from shared.interview import MEASURED_ROLES, Role
+from shared.language.answer_cues import ALL_THE_TIME, ASKS_AGAIN, BOTH, DONT_KNOW, EMPTY_WORDS, ONESELF, SOMEONE_ELSE
 
 VERSION = 1
-
-EMPTY_WORDS = re.compile(
-    r"\b(things?|thingy|thingies|thingummy|thingamajig|stuff|something|somebody|someone|somewhere|whatever|whatsit"
-    r"|whatnot|whatchamacallit|what's it called|what do you call (it|them))\b"
-)
-DONT_KNOW = re.compile(
-    r"\b(?<!you )(?<!they )((don't|do not|can't|cannot|can not|couldn't) (really |quite |honestly |even )?"
-    r"(know|remember|recall|tell you)|can't (think|say)|dunno|no idea|(?<!you're )not (really |too |quite )?sure"
-    r"|haven't (got )?a clue|i've forgotten)\b"
-)
-ALL_THE_TIME = re.compile(r"\b(all the time|every day|every single day|always|constantly|all day)\b")
-ASKS_AGAIN = re.compile(
-    r"\b((?<!beg your )pardon|beg your pardon|say (that|it) again|repeat (that|it|the question)"
-    r"|what was the question|what did you (say|ask))\b"
-)
-_KIN = r"wife|husband|partner|daughters?|sons?|family|children|kids|sisters?|brothers?|mum|mother|friends?|doctor|gp"
-SOMEONE_ELSE = re.compile(
-    rf"\b({_KIN}|(she|he|they)( is| are|'s|'re| does| do| worr\w+)|her|him|them|(some|every)(body|one) else"
-    r"|others|nobody|no one|neither|not me|(i'm|i am) not(?! (really |too |quite )?sure))\b"
-)
-ONESELF = re.compile(r"\b(me|myself|(i am|i'm|i do)(?! (not|afraid|sure|think)\b)|i worry)\b")
-BOTH = re.compile(r"\b(both(?! (of )?(my|our|the)\b)|equally|all of us|the two of us)\b")
 
 
 def _count(pattern: re.Pattern[str], turns: Sequence[Turn]) -> int:
     return sum(1 for turn in turns for _ in pattern.finditer(" ".join(turn.tokens)))
 
 
-def _turns(role: Role, material: Material) -> float:
-    return len(material.talk(role)) or MISSING
+def _turns(role: Role, speech: Speech) -> float:
+    return len(speech.talk(role)) or MISSING
 
 
-def _turn_words(role: Role, material: Material) -> float:
-    return mean([len(turn.tokens) for turn in material.talk(role)])
+def _turn_words(role: Role, speech: Speech) -> float:
+    return mean([len(turn.tokens) for turn in speech.talk(role)])
 
 
-def _distinct_words(role: Role, material: Material) -> float:
-    return mean([len(set(turn.tokens)) for turn in material.talk(role)])
+def _distinct_words(role: Role, speech: Speech) -> float:
+    return mean([len(set(turn.tokens)) for turn in speech.talk(role)])
 
 
-def _dont_know(material: Material) -> float:
-    return mean([_count(DONT_KNOW, [turn]) > 0 for turn in material.talk()])
+def _dont_know(speech: Speech) -> float:
+    return mean([_count(DONT_KNOW, [turn]) > 0 for turn in speech.talk()])
 
 
-def _fillers(material: Material) -> float:
-    return 100 * ratio(sum(word.filler for turn in material.talk() for word in turn.words), len(material.said()))
+def _fillers(speech: Speech) -> float:
+    return 100 * ratio(sum(word.filler for turn in speech.talk() for word in turn.words), len(speech.said()))
 
 
-def _empty_words(material: Material) -> float:
-    return 100 * ratio(_count(EMPTY_WORDS, material.talk()), len(material.said()))
+def _empty_words(speech: Speech) -> float:
+    return 100 * ratio(_count(EMPTY_WORDS, speech.talk()), len(speech.said()))
 
 
-def _pauses(material: Material) -> float:
-    return 100 * ratio(sum(len(turn.pauses) for turn in material.talk()), len(material.said()))
+def _pauses(speech: Speech) -> float:
+    return 100 * ratio(sum(len(turn.pauses) for turn in speech.talk()), len(speech.said()))
 
 
-def _pause_length(material: Material) -> float:
-    return mean([pause.end_s - pause.start_s for turn in material.talk() for pause in turn.pauses])
+def _pause_length(speech: Speech) -> float:
+    return mean([pause.end_s - pause.start_s for turn in speech.talk() for pause in turn.pauses])
 
 
-def _says(pattern: re.Pattern[str], question: str, material: Material) -> float:
-    answer = material.talk(question=question)
+def _says(pattern: re.Pattern[str], question: str, speech: Speech) -> float:
+    answer = speech.talk(question=question)
     return _count(pattern, answer) > 0 if answer else MISSING
 
 
-def _worried_self(material: Material) -> float:
+def _worried_self(speech: Speech) -> float:
     """Unless it is both, the first person named decides, so "my wife, more than me" is 0."""
-    answer = " ".join(material.said(question="worried"))
+    answer = " ".join(speech.said(question="worried"))
     if BOTH.search(answer):
         return 0.5
     choices = ((SOMEONE_ELSE, 0.0), (ONESELF, 1.0))
@@ -85,34 +64,34 @@ def _worried_self(material: Material) -> float:
     return min(named)[1] if named else MISSING
 
 
-def _memory_silence(material: Material) -> float:
-    answer = material.talk(question="memory")
+def _memory_silence(speech: Speech) -> float:
+    answer = speech.talk(question="memory")
     return ratio(sum(turn.paused_s for turn in answer), sum(turn.duration_s for turn in answer))
 
 
-def _repeated_questions(material: Material) -> float:
+def _repeated_questions(speech: Speech) -> float:
     """The log knows. Without one, count the patient's requests."""
-    log = material.interview.log
+    log = speech.interview.log
     if any(event.kind == "question" for event in log):
         return sum(event.kind == "repeat" for event in log)
-    return sum(_count(ASKS_AGAIN, [turn]) > 0 for turn in material.talk()) if material.talk() else MISSING
+    return sum(_count(ASKS_AGAIN, [turn]) > 0 for turn in speech.talk()) if speech.talk() else MISSING
 
 
 _feature = partial(Feature, original=True)
 
 
-def _each_speaker(name: str, unit: str, meaning: str, compute: Callable[[Role, Material], float]) -> list[Feature]:
+def _each_speaker(name: str, unit: str, meaning: str, compute: Callable[[Role, Speech], float]) -> list[Feature]:
     return [
         _feature(f"{role}_{name}", "conversation", unit, meaning.format(role), partial(compute, role), speaker=role)
         for role in MEASURED_ROLES
     ]
 
 
-def _whole(name: str, unit: str, meaning: str, compute: Callable[[Material], float]) -> Feature:
+def _whole(name: str, unit: str, meaning: str, compute: Callable[[Speech], float]) -> Feature:
     return _feature(name, "conversation", unit, meaning, compute)
 
 
-def _answer(question: str, name: str, unit: str, meaning: str, compute: Callable[[Material], float]) -> Feature:
+def _answer(question: str, name: str, unit: str, meaning: str, compute: Callable[[Speech], float]) -> Feature:
     return _feature(name, "conversation", unit, meaning, compute, tasks=("conversation",), question=question)
 
 
@@ -145,7 +124,7 @@ FEATURES = [
         "memory_words",
         "words",
         "Length of the patient's account of a memory lapse",
-        lambda material: len(material.said(question="memory")),
+        lambda speech: len(speech.said(question="memory")),
     ),
     _answer("memory", "memory_silence", "share", "Time spent in pauses in the account of a lapse", _memory_silence),
     _answer(

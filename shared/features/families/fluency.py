@@ -5,7 +5,7 @@ from functools import partial
 
 from shared.features.feature import Feature, Statistic, mean, sd
 from shared.features.marking import Response, mark_task
-from shared.features.material import Material
+from shared.features.speech import Speech
 from shared.interview.script import Task
 from shared.language.word_lists import zipf
 
@@ -14,16 +14,16 @@ VERSION = 1
 TASKS: dict[Task, str] = {"animals": "animals", "letter": "words for the letter"}
 
 
-def responses(material: Material, task: Task, *verdicts: str) -> list[Response]:
-    return [response for response in material.once(_marked, task) if response.verdict in verdicts]
+def responses(speech: Speech, task: Task, *verdicts: str) -> list[Response]:
+    return [response for response in speech.once(_marked, task) if response.verdict in verdicts]
 
 
-def count(verdict: str, task: Task, material: Material) -> float:
-    return len(responses(material, task, verdict))
+def count(verdict: str, task: Task, speech: Speech) -> float:
+    return len(responses(speech, task, verdict))
 
 
 def for_each_task(
-    family: str, name: str, unit: str, meaning: str, compute: Callable[[Task, Material], float], beyond: bool = False
+    family: str, name: str, unit: str, meaning: str, compute: Callable[[Task, Speech], float], beyond: bool = False
 ) -> list[Feature]:
     return [
         Feature(
@@ -40,12 +40,12 @@ def for_each_task(
     ]
 
 
-def _marked(material: Material, task: Task) -> tuple[Response, ...]:
-    return mark_task(material.interview, task)
+def _marked(speech: Speech, task: Task) -> tuple[Response, ...]:
+    return mark_task(speech.interview, task)
 
 
-def _frequency(statistic: Statistic, task: Task, material: Material) -> float:
-    return statistic([zipf(response.entry) for response in responses(material, task, "correct")])
+def _frequency(statistic: Statistic, task: Task, speech: Speech) -> float:
+    return statistic([zipf(response.entry) for response in responses(speech, task, "correct")])
 
 
 _features = partial(for_each_task, "fluency")

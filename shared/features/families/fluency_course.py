@@ -1,16 +1,16 @@
 """Beyond the paper: how a fluency list unfolds, in clusters, switches, slips and quarters of a minute."""
 
-import re
 from functools import partial
 from itertools import pairwise
 
 from shared.features.families.fluency import count, for_each_task, responses
 from shared.features.feature import MISSING, mean
 from shared.features.marking import find_task
-from shared.features.material import Material
+from shared.features.speech import Speech
 from shared.features.turns import middle
 from shared.interview.script import Task
 from shared.language import word_lists
+from shared.language.fluency.letter_words import sound_groups
 
 VERSION = 1
 
@@ -19,14 +19,12 @@ QUARTER_S = 15
 
 def _kinds(entry: str, task: Task) -> frozenset[str]:
     """What a word can have in common with its neighbours in a cluster."""
-    if task == "animals":
-        return word_lists.animals()[entry].groups
-    return frozenset({f"begins {entry[:2]}", f"ends {entry[-3:]}", f"consonants {re.sub('[aeiou]+', '_', entry)}"})
+    return word_lists.animals()[entry].groups if task == "animals" else sound_groups(entry)
 
 
-def _runs(material: Material, task: Task) -> list[int]:
+def _runs(speech: Speech, task: Task) -> list[int]:
     """The lengths of the runs of related words. Repeats count, as they too show the path of the search."""
-    kinds = [_kinds(response.entry, task) for response in responses(material, task, "correct", "repeat")]
+    kinds = [_kinds(response.entry, task) for response in responses(speech, task, "correct", "repeat")]
     runs = [1] if kinds else []
     for before, after in pairwise(kinds):
         if before & after:
@@ -36,25 +34,25 @@ def _runs(material: Material, task: Task) -> list[int]:
     return runs
 
 
-def _clusters(task: Task, material: Material) -> float:
-    runs = _runs(material, task)
+def _clusters(task: Task, speech: Speech) -> float:
+    runs = _runs(speech, task)
     return sum(length > 1 for length in runs) if runs else MISSING
 
 
-def _cluster_size(task: Task, material: Material) -> float:
-    return mean([length - 1 for length in _runs(material, task)])
+def _cluster_size(task: Task, speech: Speech) -> float:
+    return mean([length - 1 for length in _runs(speech, task)])
 
 
-def _switches(task: Task, material: Material) -> float:
-    runs = _runs(material, task)
+def _switches(task: Task, speech: Speech) -> float:
+    runs = _runs(speech, task)
     return len(runs) - 1 if runs else MISSING
 
 
-def _in_quarter(quarter: int, task: Task, material: Material) -> float:
-    question = find_task(material.interview, task)
+def _in_quarter(quarter: int, task: Task, speech: Speech) -> float:
+    question = find_task(speech.interview, task)
     if question is None or question.answer_s + quarter * QUARTER_S >= question.end_s:
         return MISSING
-    times_s = [middle(response.words[-1]) - question.answer_s for response in responses(material, task, "correct")]
+    times_s = [middle(response.words[-1]) - question.answer_s for response in responses(speech, task, "correct")]
     return sum(time_s // QUARTER_S == quarter for time_s in times_s)
 
 

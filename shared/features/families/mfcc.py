@@ -5,23 +5,23 @@ from functools import partial
 import numpy as np
 
 from shared.features.feature import summaries
-from shared.features.material import Material
 from shared.features.sound import MFCC_COUNT, pool
+from shared.features.speech import Speech
 from shared.interview import MEASURED_ROLES, Role
 
 VERSION = 1
 
 
-def _frames(material: Material, role: Role) -> np.ndarray:
+def _frames(speech: Speech, role: Role) -> np.ndarray:
     """(frames, coefficients). The log energy is taken against the speaker's own mean power, so gain has no effect."""
-    frames = pool(material.sounds(role)).mfcc
+    frames = pool(speech.sounds(role)).mfcc
     if len(frames):
         frames[:, 0] -= np.log(np.exp(frames[:, 0]).mean())
     return frames
 
 
-def _coefficient(index: int, material: Material, role: Role) -> np.ndarray:
-    return material.once(_frames, role)[:, index]
+def _coefficient(index: int, speech: Speech, role: Role) -> np.ndarray:
+    return speech.once(_frames, role)[:, index]
 
 
 FEATURES = [

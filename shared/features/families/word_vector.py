@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from shared.features.feature import Feature, mean
-from shared.features.material import Material
+from shared.features.speech import Speech
 from shared.language import word_lists
 
 VERSION = 1
@@ -13,13 +13,13 @@ VERSION = 1
 AXES = 7
 
 
-def _places(material: Material) -> np.ndarray:
+def _places(speech: Speech) -> np.ndarray:
     axes = word_lists.word_axes()
-    return np.array([axes[token] for token in material.said() if token in axes]).reshape(-1, AXES)
+    return np.array([axes[token] for token in speech.said() if token in axes]).reshape(-1, AXES)
 
 
-def _place(axis: int, material: Material) -> float:
-    return mean(material.once(_places)[:, axis])
+def _place(axis: int, speech: Speech) -> float:
+    return mean(speech.once(_places)[:, axis])
 
 
 FEATURES = [

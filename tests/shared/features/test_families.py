@@ -6,8 +6,8 @@ from math import isnan, sqrt
 import pytest
 from pytest import approx
 
-from shared.features.families.timing import syllables
 from shared.interview import Event
+from shared.language.text import syllables
 from shared.language.word_lists import word_axes, zipf
 from tests.shared.features.talk import interview, measure, meter
 

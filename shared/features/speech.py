@@ -1,4 +1,4 @@
-"""The material that features are computed from: an interview, cut into turns, with its sound and its meaning."""
+"""What features are computed from: the speech of one interview, cut into turns, with its sound and its meaning."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable
@@ -14,7 +14,7 @@ from shared.interview import Interview, Role, Segment
 Result = TypeVar("Result")
 
 
-class Material:
+class Speech:
     """One interview. Work that several features share is done once, when first asked for."""
 
     def __init__(
@@ -46,7 +46,7 @@ class Material:
 
     def sounds(self, role: Role) -> list[Sound]:
         """The sound of each turn, without the stretches in which someone else speaks too."""
-        return self.once(Material._sounds, role)
+        return self.once(Speech._sounds, role)
 
     def _sounds(self, role: Role) -> list[Sound]:
         others = _merged((s.start_s, s.end_s) for s in self.interview.segments if s.role != role)
@@ -56,8 +56,8 @@ class Material:
         ]
 
 
-def _turns(material: Material, role: Role) -> tuple[Turn, ...]:
-    return find_turns(material.interview, role)
+def _turns(speech: Speech, role: Role) -> tuple[Turn, ...]:
+    return find_turns(speech.interview, role)
 
 
 def _merged(spans: Iterable[Span]) -> list[float]:
