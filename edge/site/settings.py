@@ -5,11 +5,12 @@ from pathlib import Path
 
 from edge.site.installed import find_model
 from edge.site.preferences import read_site
-from edge.speech import whisper_source
+from edge.speech import pyannote_diariser, voice_model_source, whisper_source
+from edge.speech.pyannote_diariser import PREFIX as PYANNOTE
 from edge.speech.setup import SpeechSettings
 from edge.speech.versions import DECODING, DIARISER, LANGUAGE_WHISPER, MAX_VOICES
 from shared.features.catalogue import CATALOGUE, VERSIONS
-from shared.interview.recipe import Recipe
+from shared.interview.recipe import BUILT_IN_VOICES, Recipe
 from shared.interview.script import DEFAULT_SCRIPT, read_script
 from shared.interview.waiting import ANSWER_ENDING
 from shared.model_file import VISIT_FEATURES, Model, ModelInfo
@@ -28,9 +29,8 @@ class Settings(SpeechSettings):
 def _check_recipe(recipe: Recipe, families: set[str]) -> None:
     if changed := sorted(family for family in families if recipe.features.get(family) != VERSIONS.get(family)):
         raise InputError(f"The recipe has a version of the {changed[0]} features that this release lacks. {_RETRAIN}")
-    if recipe.decoding != DECODING or not (
-        recipe.diariser == DIARISER or recipe.diariser.startswith("pyannote.audio:")
-    ):
+    diarises = recipe.diariser == DIARISER or recipe.diariser.startswith(PYANNOTE)
+    if recipe.decoding != DECODING or not diarises or not voice_model_source.is_known(recipe.voice_model):
         raise InputError(f"The recipe transcribes or diarises in a way that this release lacks. {_RETRAIN}")
     if "@" not in recipe.whisper:
         raise InputError(f"The recipe doesn't give Whisper's revision. {_RETRAIN}")
@@ -54,14 +54,21 @@ def _diariser(name: str | None, wanted: Recipe | None) -> tuple[str | None, str]
     """The pipeline's source and its identity."""
     if name == "built-in" or (name is None and (wanted is None or wanted.diariser == DIARISER)):
         return None, DIARISER
-    from edge.speech import pyannote_diariser
-
-    source = pyannote_diariser.source_of(
-        name or (wanted.diariser if wanted else "").removeprefix(pyannote_diariser.PREFIX)
-    )
+    source = pyannote_diariser.source_of(name or (wanted.diariser if wanted else "").removeprefix(PYANNOTE))
     if name is None and (source.startswith("folder@") or Path(source).exists()):
-        raise InputError("The recipe's diariser came from a folder. Name that folder with --diariser.")
+        raise InputError("The recipe's diariser came from a folder. Name that folder with `diariser=`.")
     return source, pyannote_diariser.identity(source)
+
+
+def _voice_model(name: str | None, wanted: Recipe | None, *, pyannote: bool) -> str:
+    if name:
+        identity = voice_model_source.resolve(name)
+        if pyannote and identity != BUILT_IN_VOICES:
+            raise InputError("A pyannote pipeline has a voice model of its own. Leave out `voice_model=`.")
+        return identity
+    if wanted:
+        return wanted.voice_model
+    return BUILT_IN_VOICES if pyannote else voice_model_source.default()
 
 
 def for_recipe(
@@ -75,7 +82,7 @@ def for_recipe(
 ) -> Settings:
     """Settings that measure as `recipe` does, with this release's features. With no recipe, the options decide."""
     if speakers is not None and not 1 <= speakers <= MAX_VOICES:
-        raise InputError(f"--speakers is {speakers}. Give the number of voices, from 1 to {MAX_VOICES}.")
+        raise InputError(f"`speakers=` is {speakers}. Give the number of voices, from 1 to {MAX_VOICES}.")
     if recipe:
         _check_recipe(recipe, set())
     questions = read_script(script or DEFAULT_SCRIPT)
@@ -87,18 +94,23 @@ def for_recipe(
             recipe.whisper if recipe else whisper_source.DEFAULT_WHISPER
         ).identity
     ours = Recipe(
-        dict(VERSIONS), whisper_identity, DECODING, diariser_identity, questions.identity, answer_ending=ANSWER_ENDING
+        dict(VERSIONS),
+        whisper_identity,
+        DECODING,
+        diariser_identity,
+        questions.identity,
+        voice_model=_voice_model(voice_model, recipe, pyannote=bool(source)),
+        answer_ending=ANSWER_ENDING,
     )
     if recipe and (parts := ours.differences(replace(recipe, features=ours.features, transcript=ours.transcript))):
-        mend = "Name that script with --script." if parts[0] == "script" else f"Leave out --{parts[0]}."
+        mend = "Name that script with `script=`." if parts[0] == "script" else f"Leave out `{parts[0]}=`."
         raise InputError(
-            f"The {'model' if model else 'recipe'} needs the {parts[0]} {getattr(recipe, parts[0])}, "
-            f"not {getattr(ours, parts[0])}. {mend}"
+            f"The {'model' if model else 'recipe'} needs the {parts[0].replace('_', ' ')} "
+            f"{getattr(recipe, parts[0])}, not {getattr(ours, parts[0])}. {mend}"
         )
     if source:
-        from edge.speech import pyannote_diariser
-
         pyannote_diariser.check(source)
+    voice_model_source.weights(ours.voice_model)
     return Settings(
         recipe=ours,
         script=questions,
@@ -109,7 +121,7 @@ def for_recipe(
     )
 
 
-def choose(
+def settings_for(
     model: str | Path | None = None,
     whisper: str | None = None,
     diariser: str | None = None,
@@ -125,7 +137,20 @@ def choose(
     )
 
 
+choose = settings_for
+
+
+def settings_like(recipe: Recipe, settings: Settings) -> Settings:
+    """`settings` with the Whisper, diariser and voice model of a stored recipe, as this release runs them."""
+    diariser = recipe.diariser if recipe.diariser.startswith(PYANNOTE) else DIARISER
+    current = replace(settings.recipe, whisper=recipe.whisper, diariser=diariser, voice_model=recipe.voice_model)
+    found = for_recipe(current, script=settings.script_path, speakers=settings.speakers)
+    return replace(found, model=settings.model)
+
+
 def speech_model_folders(settings: Settings) -> list[Path]:
     """All the pretrained models that these settings need, downloaded first if need be."""
     whispers = dict.fromkeys((settings.recipe.whisper, LANGUAGE_WHISPER))
-    return [SEGMENTATION.fetch(), SENTENCE_VECTORS.fetch(), *map(whisper_source.weights, whispers)]
+    folders = [SEGMENTATION.fetch(), SENTENCE_VECTORS.fetch(), *map(whisper_source.weights, whispers)]
+    voices = voice_model_source.weights(settings.recipe.voice_model)
+    return [*folders, voices.parent] if voices else folders

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from edge.speech.diariser import Diarisation
+from edge.speech.frames import to_seconds
 from edge.speech.roles import Talk, given_roles, infer_roles
 from edge.speech.segmenter import Piece
 from edge.speech.setup import Turn
@@ -27,11 +29,11 @@ class Attribution:
 
 def turns_of(pieces: Sequence[Piece], voices: Sequence[str]) -> list[Turn]:
     """Each piece as a turn, then the speech over it, by the voice that holds that local speaker's own pieces."""
-    turns = [Turn(piece.start / 100, piece.end / 100, voice) for piece, voice in zip(pieces, voices, strict=True)]
+    turns = [Turn(piece.start_s, piece.end_s, voice) for piece, voice in zip(pieces, voices, strict=True)]
     by_length = sorted(zip(pieces, voices, strict=True), key=lambda pair: pair[0].frames)
     voice_of = {piece.local: voice for piece, voice in by_length}
     return turns + [
-        Turn(start / 100, end / 100, voice_of[local])
+        Turn(to_seconds(start), to_seconds(end), voice_of[local])
         for piece in pieces
         for start, end, local in piece.overlaps
         if local in voice_of
@@ -45,27 +47,33 @@ def speakers_of(spoken: Sequence[Spoken], turns: Sequence[Turn]) -> list[str | N
     starts, ends = np.array([turn[:2] for turn in turns]).T
     voices: list[str | None] = []
     for word in spoken:
-        overlap = np.minimum(ends, word.end / 100) - np.maximum(starts, word.start / 100)
+        overlap = np.minimum(ends, to_seconds(word.end)) - np.maximum(starts, to_seconds(word.start))
         voices.append(turns[overlap.argmax()].voice if overlap.max() > -_NEAR_S else None)
     return voices
 
 
 def words_of(spoken: Sequence[Spoken], voices: Sequence[str | None], roles: Mapping[str, Role]) -> tuple[Word, ...]:
     return tuple(
-        Word(word.text, word.start / 100, word.end / 100, roles.get(voice or "", "other"), is_filler(word.text))
+        Word(
+            word.text,
+            to_seconds(word.start),
+            to_seconds(word.end),
+            roles.get(voice or "", "other"),
+            is_filler(word.text),
+        )
         for word, voice in zip(spoken, voices, strict=True)
     )
 
 
 def attribute(
     spoken: Sequence[Spoken],
-    turns: Sequence[Turn],
-    known: Mapping[str, Role],
+    found: Diarisation,
     *,
     agent_asked: bool,
     roles: Sequence[Role] | None = None,
 ) -> Attribution:
-    """`known` holds the roles that samples or names give. `roles` is the user's word, in order of first speaking."""
+    """`roles` is the user's word, in order of first speaking."""
+    turns, known = found.turns, found.known
     voices = speakers_of(spoken, turns)
     speech_s: dict[str, float] = defaultdict(float)
     for turn in sorted(turns):

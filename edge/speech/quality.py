@@ -5,15 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from edge.speech import whisper
-from edge.speech.segmentation import FRAME
+from edge.speech.frames import FRAME
 from edge.speech.spectrum import bands, decibels
 from edge.speech.tape import Tape
 from edge.speech.versions import LANGUAGE_WHISPER
-from shared.interview import SAMPLE_RATE, Segment
+from shared.interview import SAMPLE_RATE, Interview, Quality, Segment, rounded
 
 _MIN_LANGUAGE_S = 3
 _SHORT_LISTEN = 1000  # frames
 _EXCERPTS = 60  # spread over the recording, so that the cost doesn't grow with it
+
+
+def check(interview: Interview, tape: Tape) -> Quality:
+    patient = [part for part in interview.segments if part.role == "patient"]
+    return Quality(
+        clipped_share=clipped_share(patient, tape),
+        snr_db=snr_db(patient, tape),
+        lost_s=rounded(sum(event.lost_s for event in interview.log)),
+        english_probability=english_probability(patient, tape),
+    )
 
 
 def _spread(spans: Sequence[tuple[float, float]]) -> Sequence[tuple[float, float]]:

@@ -1,5 +1,6 @@
-"""Find the questions in a recording that has no log: from the file's name or the interviewer's words."""
+"""Find the questions: from a task file, the log, the file's name or the interviewer's words."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,8 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
+from edge.speech import log
+from edge.speech.setup import Hints
 from shared.features import sentence_vectors
-from shared.interview import Question, Segment, Word, rounded
+from shared.interview import Interview, Question, Segment, Word, rounded
 from shared.interview.script import Prompt, Script
 from shared.language.fillers import CONTINUERS
 from shared.language.tasks import INSTRUCTIONS, TASK_WORDS
@@ -18,6 +21,25 @@ from shared.language.text import ends_sentence, tokens
 
 # Likeness of meaning, as a cosine. A question may be put loosely once another shows that the script is being followed.
 _SURELY_ASKED, _LIKELY_ASKED = 0.7, 0.5
+
+
+def foreknown(hints: Hints, script: Script) -> Sequence[Question]:
+    """The tasks that a task file or the file's name gives away before anything is heard."""
+    return hints.questions or locate((), (), math.inf, script, file_name=hints.file_name)
+
+
+def find(interview: Interview, hints: Hints, script: Script) -> tuple[Question, ...]:
+    """The questions of an interview whose roles are settled, from the best source that it has."""
+    words, segments, events, duration_s = interview.words, interview.segments, interview.log, interview.duration_s
+    if hints.questions:
+        return tuple(replace(each, end_s=min(each.end_s, duration_s)) for each in hints.questions)
+    if not any(event.kind == "question" for event in events):
+        return locate(words, segments, duration_s, script, file_name=hints.file_name)
+    asked = log.questions(events, script, duration_s)
+    if log.spans(events, "agent_start", "agent_stop", duration_s):
+        return asked
+    timed = {event.question for event in events if event.kind == "timer_start"}
+    return tuple(each if each.id in timed else with_answer(each, words, segments, script) for each in asked)
 
 
 def locate(

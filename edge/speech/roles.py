@@ -5,13 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from shared.interview import Role
+from shared.language import role_cues
 from shared.runtime.errors import InputError
-
-_ASKING = re.compile(r"\?|\b(?:tell me|please|can you|could you|would you|do you|did you|have you|i'd like you)\b")
-_LISTENER = re.compile(r"\b(?:you|your|you're|you've|yourself)\b")
-_SELF = re.compile(r"\b(?:i|my|i'm|i've|myself)\b")
-_SOMEONE_ELSE = re.compile(r"\b(?:he|she|he's|she's|his|her|him|mum|mom|dad)\b")
-_POLITENESS = re.compile(r"\b(?:thank you|you know|you too|you see|mind you)\b")
 
 
 @dataclass(frozen=True)
@@ -23,31 +18,31 @@ class Talk:
 
     def _rate(self, pattern: re.Pattern[str]) -> float:
         """Per hundred words, shrunk toward zero for someone who says little."""
-        text = _POLITENESS.sub("", self.text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+        text = role_cues.POLITENESS.sub("", self.text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
         return 100 * len(pattern.findall(text)) / (len(text.split()) + 20)
 
     @property
     def interviewing(self) -> float:
         """Interviewers ask, and speak of "you". Those who answer speak of "I"."""
-        return self._rate(_ASKING) + self._rate(_LISTENER) - self._rate(_SELF)
+        return self._rate(role_cues.ASKING) + self._rate(role_cues.LISTENER) - self._rate(role_cues.SELF)
 
     @property
     def asks_and_answers(self) -> bool:
         """Both sides of a conversation under one voice: two people may have been taken for one."""
-        return self.text.count("?") >= 3 and self._rate(_LISTENER) > 3 and self._rate(_SELF) > 3
+        return self.text.count("?") >= 3 and self._rate(role_cues.LISTENER) > 3 and self._rate(role_cues.SELF) > 3
 
     @property
     def accompanying(self) -> float:
         """A companion speaks about the patient."""
-        return self._rate(_SOMEONE_ELSE) - self._rate(_SELF)
+        return self._rate(role_cues.SOMEONE_ELSE) - self._rate(role_cues.SELF)
 
 
 def given_roles(voices: Sequence[str], roles: Sequence[Role]) -> dict[str, Role]:
     """The user's own word, for `voices` in order of first speaking."""
     if voices and len(roles) != len(voices):
         raise InputError(
-            f"--roles names {len(roles)} voices, but {len(voices)} were heard. "
-            "Name each in order of first speaking, or set --speakers."
+            f"`roles=` names {len(roles)} voices, but {len(voices)} were heard. "
+            "Name each in order of first speaking, or set `speakers=`."
         )
     return dict(zip(voices, roles, strict=False))
 

@@ -5,10 +5,9 @@ from functools import cache
 import numpy as np
 import onnxruntime
 
-from shared.interview import SAMPLE_RATE
+from edge.speech.frames import FRAME
 from shared.runtime.hub import SEGMENTATION
 
-FRAME = SAMPLE_RATE // 100  # all of `edge.speech` counts time in frames of 10 ms
 WINDOW = 1000  # frames; the length that the model was trained on
 
 # The model's seven classes are: nobody, each of three voices alone, and each pair.

@@ -11,12 +11,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from edge.speech.frames import ReadFrames, to_frames, to_seconds
 from edge.speech.segmentation import WINDOW, activity
 from edge.speech.spectrum import Timbre, bands, decibels, timbre
 from shared.interview import MIN_PAUSE_S
 
 CONTEXT = 80  # frames at each end of a window that the model sees but that other windows decide
-MIN_PAUSE = round(MIN_PAUSE_S * 100)
+MIN_PAUSE = to_frames(MIN_PAUSE_S)
 _MIN_SPEECH, _MIN_TURN, _MAX_PIECE = 8, 30, 400
 _OVER_NOISE_DB, _UNDER_PEAK_DB, _ECHO_DB = 4.0, 40.0, 30.0
 _SURE = 0.85
@@ -36,6 +37,18 @@ class Piece:
     @property
     def frames(self) -> int:
         return self.end - self.start
+
+    @property
+    def middle(self) -> int:
+        return (self.start + self.end) // 2
+
+    @property
+    def start_s(self) -> float:
+        return to_seconds(self.start)
+
+    @property
+    def end_s(self) -> float:
+        return to_seconds(self.end)
 
 
 def runs(mask: np.ndarray, bridge: int = 0) -> list[tuple[int, int]]:
@@ -98,7 +111,7 @@ def _cuts(start: int, end: int, voices: np.ndarray, level: np.ndarray) -> list[i
 class Segmenter:
     """`read(start, end)` gives the audio of a range of frames."""
 
-    def __init__(self, read: Callable[[int, int], np.ndarray]) -> None:
+    def __init__(self, read: ReadFrames) -> None:
         self._read = read
         self.done = 0  # all frames before this one are decided
 
@@ -148,11 +161,11 @@ def sounding(
     read_audio: Callable[[float, float], np.ndarray], start_s: float, end_s: float
 ) -> list[tuple[float, float]]:
     """The parts of a stretch that is known to be speech, less its pauses."""
-    first, end, parts = round(start_s * 100), round(end_s * 100), []
+    first, end, parts = to_frames(start_s), to_frames(end_s), []
     for start in range(first, end, WINDOW):
         origin, stop = max(start - 2 * CONTEXT, 0), min(start + WINDOW, end)
-        mel = bands(read_audio(origin / 100, (stop + 2 * CONTEXT) / 100))
+        mel = bands(read_audio(to_seconds(origin), to_seconds(stop + 2 * CONTEXT)))
         inside = np.isin(np.arange(len(mel)) + origin, np.arange(start, stop))
         found = speech_runs(mel, over_noise(mel) & inside, inside)
-        parts += [((origin + a) / 100, (origin + b) / 100) for a, b in found]
+        parts += [(to_seconds(origin + a), to_seconds(origin + b)) for a, b in found]
     return parts

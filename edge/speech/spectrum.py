@@ -6,7 +6,7 @@ import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from numpy.lib.stride_tricks import sliding_window_view
 
-from edge.speech.segmentation import FRAME
+from edge.speech.frames import FRAME
 from shared.interview import SAMPLE_RATE
 
 _LENGTH, _BANDS, _COEFFICIENTS = 400, 48, 24

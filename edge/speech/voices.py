@@ -11,7 +11,8 @@ from itertools import combinations
 
 import numpy as np
 
-from edge.speech.segmentation import FRAME, WINDOW, activity
+from edge.speech.frames import FRAME
+from edge.speech.segmentation import WINDOW, activity
 from edge.speech.segmenter import Piece
 from edge.speech.versions import MAX_VOICES
 

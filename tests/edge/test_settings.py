@@ -17,10 +17,10 @@ def test_a_recipe_decides_how_to_measure(settings):
 
 
 def test_an_option_that_contradicts_the_recipe_is_refused(settings, tmp_path):
-    with pytest.raises(InputError, match="Leave out --whisper"):
+    with pytest.raises(InputError, match="Leave out `whisper=`"):
         for_recipe(settings.recipe, whisper="tiny")
     (tmp_path / "own.toml").write_text(DEFAULT_SCRIPT.read_text().replace("last weekend", "yesterday"))
-    with pytest.raises(InputError, match="--script"):
+    with pytest.raises(InputError, match="`script=`"):
         for_recipe(settings.recipe, script=tmp_path / "own.toml")
 
 
@@ -54,5 +54,5 @@ def test_whisper_from_a_folder_is_known_by_its_content_and_not_its_path(tmp_path
 
 @pytest.mark.parametrize("speakers", [0, 9])
 def test_a_count_of_voices_out_of_range_is_refused(speakers):
-    with pytest.raises(InputError, match="--speakers"):
+    with pytest.raises(InputError, match="`speakers=`"):
         for_recipe(None, speakers=speakers)
