@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from shared.features.turns import FLUENCY_TASKS, find_turns
 from shared.interview import Interview
+from shared.interview.measured import measured_part
+from shared.language.text import is_word
 
 FEWEST_WORDS = 20
 FEWEST_WORDS_PER_QUESTION = 4
@@ -14,8 +16,8 @@ LOWEST_ENGLISH = 0.5
 
 def patient_speech(interview: Interview) -> tuple[int, float]:
     """The words and the seconds of speech that were measured. Fillers and voice samples are not words."""
-    turns = find_turns(interview, "patient")
-    words = sum(not word.filler for turn in turns for word in turn.words)
+    turns = find_turns(measured_part(interview), "patient")
+    words = sum(is_word(word) for turn in turns for word in turn.words)
     return words, sum(turn.duration_s - turn.paused_s for turn in turns)
 
 

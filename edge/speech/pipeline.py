@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from edge.speech import quality, questions
+from edge.speech import quality, questions, whisper
 from edge.speech.diariser import Diariser
 from edge.speech.listener import OnWords, SpeechListener
 from edge.speech.outside_turns import GivenTurns, PyannoteTurns
 from edge.speech.reading import Reading
-from edge.speech.recogniser import WhisperRecogniser
 from edge.speech.setup import Hints, SpeechSettings
 from edge.speech.soundtrack import Soundtrack
 from edge.speech.speakers import Speakers
@@ -35,7 +34,7 @@ class Pipeline:
         self._settings, self._hints, self._previewing = settings, hints, live and on_words is not None
         self._track, self._meter = Soundtrack(tape), Meter(tape.read_seconds)
         tasks = questions.foreknown(hints, settings.script)
-        reading = partial(Reading, self._track, WhisperRecogniser(settings.recipe.whisper), settings.script, tasks)
+        reading = partial(Reading, self._track, whisper.load(settings.recipe.whisper), settings.script, tasks)
         diariser = _diariser(self._track, settings, hints)
         self._listener = SpeechListener(self._track, reading, diariser, on_words, self._warm)
 

@@ -12,11 +12,12 @@ import numpy as np
 
 from edge.speech import log
 from edge.speech.setup import Hints
+from edge.speech.timeline import with_pauses
 from shared.features import sentence_vectors
 from shared.interview import Interview, Question, Segment, Word, rounded
 from shared.interview.script import Prompt, Script
 from shared.language.fillers import CONTINUERS
-from shared.language.tasks import INSTRUCTIONS, TASK_WORDS
+from shared.language.tasks import INSTRUCTIONS, PICTURE_WORDS, TASK_WORDS
 from shared.language.text import ends_sentence, tokens
 
 # Likeness of meaning, as a cosine. A question may be put loosely once another shows that the script is being followed.
@@ -35,11 +36,29 @@ def find(interview: Interview, hints: Hints, script: Script) -> tuple[Question, 
         return tuple(replace(each, end_s=min(each.end_s, duration_s)) for each in hints.questions)
     if not any(event.kind == "question" for event in events):
         return locate(words, segments, duration_s, script, file_name=hints.file_name)
-    asked = log.questions(events, script, duration_s)
-    if log.spans(events, "agent_start", "agent_stop", duration_s):
+    asked = log.questions(events, script, duration_s, words)
+    if _agent_asked(interview):
         return asked
     timed = {event.question for event in events if event.kind == "timer_start"}
     return tuple(each if each.id in timed else with_answer(each, words, segments, script) for each in asked)
+
+
+def placed_again(interview: Interview, script: Script) -> Interview:
+    """After its roles or words have changed: the interview with the questions that rest on them, and its pauses, anew.
+
+    Questions from a task file or from the agent's own log stay as they are.
+    """
+    asked, sources = interview.questions, {question.found_by for question in interview.questions}
+    if sources == {"file name"} and len(asked) == 1:
+        whole = replace(asked[0], answer_s=0.0, end_s=interview.duration_s)
+        asked = (with_answer(whole, interview.words, interview.segments, script),)
+    elif sources <= {"words", "log"} and not _agent_asked(interview):
+        asked = find(interview, Hints(), script)
+    return with_pauses(replace(interview, questions=asked))
+
+
+def _agent_asked(interview: Interview) -> bool:
+    return any(event.kind == "agent_start" for event in interview.log)
 
 
 def locate(
@@ -51,11 +70,13 @@ def locate(
     file_name: str | None = None,
 ) -> tuple[Question, ...]:
     """A file that is named for a task holds that task alone. Otherwise the interviewer's words say what was asked."""
-    named = {TASK_WORDS.get(word) for word in re.findall(r"[a-z]+", Path(file_name or "").stem.lower())} - {None}
+    name = re.findall(r"[a-z]+", Path(file_name or "").stem.lower())
+    named = {TASK_WORDS[word] for word in name if word in TASK_WORDS}
     prompt = next((prompt for prompt in script.prompts if {prompt.task} == named), None)
     if prompt is None:
         return _from_words(words, duration_s, script)
-    whole = Question(prompt.id, prompt.task, 0.0, 0.0, duration_s, "file name", prompt.text)
+    units = next((PICTURE_WORDS[word] for word in name if word in PICTURE_WORDS), prompt.units)
+    whole = Question(prompt.id, prompt.task, 0.0, 0.0, duration_s, "file name", prompt.text, units=units)
     return (with_answer(whole, words, segments, script),)
 
 
@@ -107,9 +128,8 @@ def _from_words(words: Sequence[Word], duration_s: float, script: Script) -> tup
         # A question that was put again is timed from its first asking.
         at = int(np.flatnonzero(likeness[:, index] >= max(likeness[:, index].max() - 0.05, _LIKELY_ASKED))[0])
         prompt, turn = script.prompts[index], turns[at]
-        asked.append(
-            Question(prompt.id, prompt.task, turn[0].start_s, turn[-1].end_s, duration_s, "words", prompt.text)
-        )
+        times_s = turn[0].start_s, turn[-1].end_s, duration_s
+        asked.append(Question(prompt.id, prompt.task, *times_s, "words", prompt.text, units=prompt.units))
         likeness[at], likeness[:, index] = 0, 0
     asked.sort(key=lambda question: question.start_s)
     timers = {prompt.id: prompt.timer_s or duration_s for prompt in script.prompts}

@@ -12,7 +12,7 @@ from edge.speech.frames import to_seconds
 from edge.speech.recogniser import Recogniser
 from edge.speech.segmenter import Piece
 from edge.speech.soundtrack import Soundtrack
-from edge.speech.transcriber import Spoken
+from edge.speech.transcriber import Spoken, full_window, half_window, style_for, transcribe
 from shared.features.turns import FLUENCY_TASKS
 from shared.interview import Question
 from shared.interview.script import Script
@@ -41,7 +41,7 @@ class Reading:
             self._send()
         self._waiting_list = listing
         self._waiting.append(piece)
-        while count := self._recogniser.full_window(self._waiting):
+        while count := full_window(self._waiting):
             self._send(count)
 
     def reached(self, frame: int) -> None:
@@ -60,11 +60,11 @@ class Reading:
         waiting = [piece for piece in self._waiting if piece.start >= after]
         if not waiting or self._running:
             return [], []
-        return waiting, self._recogniser.transcribe(waiting, self._track.read, self._waiting_list)
+        return waiting, self._read(waiting, self._waiting_list)
 
     def finish(self) -> None:
         if self._track.events:  # an interview with a log ends with someone waiting for its result
-            self._send(self._recogniser.half_window(self._waiting))
+            self._send(half_window(self._waiting))
         self._send()
         self.collect(leave=0)
 
@@ -84,10 +84,12 @@ class Reading:
         asked_s = [event.at_s for event in self._track.events if event.kind == "question" and event.question == last]
         return bool(self._waiting) and any(self._waiting[-1].start_s < at_s <= piece.start_s for at_s in asked_s)
 
+    def _read(self, window: Sequence[Piece], fluency_task: Question | None) -> list[Spoken]:
+        return transcribe(self._recogniser, window, self._track.read, style_for(fluency_task))
+
     def _send(self, count: int | None = None) -> None:
         """Give the recogniser the first `count` waiting pieces, or all."""
         if window := self._waiting[:count]:
             self._waiting = self._waiting[len(window) :]
-            words = self._worker.submit(self._recogniser.transcribe, window, self._track.read, self._waiting_list)
-            self._running.append((window, words))
+            self._running.append((window, self._worker.submit(self._read, window, self._waiting_list)))
             self.collect()

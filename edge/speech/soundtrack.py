@@ -6,6 +6,7 @@ from edge.speech import log
 from edge.speech.frames import FRAME, to_frames, to_seconds
 from edge.speech.tape import Tape
 from shared.interview import Event, Role
+from shared.interview.events import spans
 
 
 class Soundtrack:
@@ -19,11 +20,11 @@ class Soundtrack:
 
     def played(self) -> list[tuple[float, float]]:
         """When the agent spoke."""
-        return [(e.at_s, end_s) for e, end_s in log.spans(self.events, "agent_start", "agent_stop", self.heard_s)]
+        return [(e.at_s, end_s) for e, end_s in spans(self.events, "agent_start", "agent_stop", self.heard_s)]
 
     def sampled_at(self, at_s: float) -> Role | None:
         """Who is giving a sample of their voice at this time."""
-        samples = log.spans(self.events, "voice_start", "voice_stop", self.heard_s)
+        samples = spans(self.events, "voice_start", "voice_stop", self.heard_s)
         return next((sample.role for sample, end_s in samples if sample.at_s <= at_s < end_s), None)
 
     def read(self, start: int, end: int) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from shared.interview.events import Event
 from shared.interview.recipe import Recipe
-from shared.interview.script import Task
+from shared.interview.script import Task, Units
 from shared.interview.visit import Role, Visit
 from shared.runtime.storage import read_record
 
@@ -59,6 +59,7 @@ class Question:
     found_by: Literal["log", "task file", "file name", "words"] = "log"
     text: str = ""  # the prompt as the script words it
     timer_s: float | None = None  # how long a logged task should have run
+    units: Units | None = None  # what there is to tell of the picture; None if the picture is unknown
 
 
 @dataclass(frozen=True)
