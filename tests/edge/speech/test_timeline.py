@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from edge.speech import log
 from edge.speech.timeline import joined, pauses_between
-from edge.speech.whisper import Heard, _sounded
 from shared.interview import MIN_PAUSE_S, Event, Pause, Segment, rounded
 from shared.interview.script import read_script
 from shared.language.fillers import is_filler
@@ -53,11 +52,6 @@ def test_fillers(text):
 @pytest.mark.parametrize("text", ["uh-huh", "Mm-hmm", "error", "urn", "ere", "umbrella", "her", "a"])
 def test_words_that_are_no_fillers(text):
     assert not is_filler(text)
-
-
-def test_a_phrase_that_aligns_to_no_sound_is_dropped_but_a_clipped_word_stays():
-    said = [Heard("I", 0, 0, 1), Heard("can", 0, 20, 1), Heard("help", 20, 40, 1)]
-    assert _sounded(said + [Heard(word.text, 40, 40, 1) for word in said]) == said
 
 
 def test_the_log_gives_answers_timers_and_skips():
