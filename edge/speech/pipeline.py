@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from edge.speech import quality, questions, whisper
+from edge.speech import quality, questions, segmentation, whisper
 from edge.speech.diariser import Diariser
 from edge.speech.listener import OnWords, SpeechListener
 from edge.speech.outside_turns import GivenTurns, PyannoteTurns
@@ -16,6 +16,11 @@ from edge.speech.tape import Tape
 from edge.speech.timeline import joined, with_pauses
 from shared.features.meter import Meter
 from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Event, Interview, Segment, Visit, Word, rounded
+
+
+def preload(settings: SpeechSettings) -> None:
+    """Load the models that find speech and tell voices apart."""
+    segmentation.session()
 
 
 def _diariser(track: Soundtrack, settings: SpeechSettings, hints: Hints) -> Diariser:
