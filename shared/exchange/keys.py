@@ -49,7 +49,7 @@ def create_signing_key(path: Path, passphrase: str | None = None) -> Ed25519Priv
     private_folder(path.parent)
     with FileLock(private_folder(home()) / "keys.lock"):
         if path.exists():
-            raise InputError(f"{path} exists, and other sites may trust it. Name a new file with --key.")
+            raise InputError(f"{path} exists, and other sites may trust it. Name a new file with `key=`.")
         write_file(path, key.private_bytes(forms.Encoding.PEM, forms.PrivateFormat.PKCS8, lock))
     return key
 
@@ -57,7 +57,7 @@ def create_signing_key(path: Path, passphrase: str | None = None) -> Ed25519Priv
 def read_signing_key(path: Path, passphrase: Callable[[], str]) -> Ed25519PrivateKey:
     """`passphrase` is asked only if the key has one."""
     if not path.is_file():
-        raise InputError(f"There is no signing key {path}. Make one with `trainer keygen`, or name yours with --key.")
+        raise InputError(f"There is no signing key {path}. Make one with `trainer keygen`, or name yours with `key=`.")
     content = path.read_bytes() if path.stat().st_size <= MAX_KEY_BYTES else b""
     secret = passphrase().encode() if b"ENCRYPTED PRIVATE KEY" in content else None
     try:
@@ -75,7 +75,7 @@ def write_public_key(key: PublicKey, out: Path) -> Path:
     """Write it as `out`, or into it if it is a folder or has no suffix. No other file is replaced."""
     path = out / f"{key.name}.pub" if out.is_dir() or not out.suffix else out
     if path.exists() and path.read_bytes().split()[:2] != key.line.encode().split()[:2]:
-        raise InputError(f"{path} exists and is not this site's public key. Give another name with --out.")
+        raise InputError(f"{path} exists and is not this site's public key. Give another name with `out=`.")
     path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, key.line + "\n")
     return path
@@ -114,7 +114,7 @@ def trust(key: PublicKey, fingerprint: str | None = None) -> PublicKey:
                 return known
         path = private_folder(_trusted_folder()) / f"{key.name}.pub"
         if path.exists():
-            raise InputError(f"Another key is trusted as {key.name}. Give this one a name of its own with --name.")
+            raise InputError(f"Another key is trusted as {key.name}. Give this one a name of its own with `name=`.")
         write_file(path, key.line + "\n")
     return key
 

@@ -21,7 +21,7 @@ from shared.runtime.storage import decode_record
 
 FORMAT_VERSION = 1
 MEMBERS = MANIFEST, MODEL, CARD, VECTORS = "manifest.json", "model.onnx", "card.md", "vectors.json"
-TOLERANCE = 1e-4  # processors round float32 sums differently
+TOLERANCE = 1e-4  # processors round float32 sums differently; for an estimate, as a share of its size
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Manifest:
 
 @dataclass(frozen=True)
 class Vectors:
-    """Made-up rows, with the probabilities that they had where the model was exported."""
+    """Made-up rows, with the probabilities (or the one estimate) that they had where the model was exported."""
 
     rows: tuple[tuple[float | None, ...], ...]
     probabilities: tuple[tuple[float, ...], ...]
@@ -84,7 +84,7 @@ def open_package(content: bytes, trusted: Sequence[PublicKey], source: object, n
     vectors = decode_record(members[VECTORS], Vectors, FORMAT_VERSION, source)
     if not _passes(model, vectors):
         raise InputError(
-            f"{source} fails its own test vectors: here it gives other probabilities than at the sender's. "
+            f"{source} fails its own test vectors: here it gives other results than at the sender's. "
             "Use the same release of memvoice at both sites."
         )
     # The card goes to a terminal, which would obey control characters.
@@ -110,9 +110,11 @@ def _make_vectors(model: Model) -> Vectors:
 
 
 def _passes(model: Model, vectors: Vectors) -> bool:
+    target = model.info.target
+    relative, absolute = (TOLERANCE, TOLERANCE * target.reach + 1e-7) if target else (0, TOLERANCE)
     return (
         len(vectors.rows) == len(vectors.probabilities)
         and {len(row) for row in vectors.rows} == {len(model.info.features)}
-        and {len(row) for row in vectors.probabilities} == {len(model.info.classes)}
-        and np.allclose(model.predict(np.array(vectors.rows, dtype=float)), vectors.probabilities, 0, TOLERANCE)
+        and {len(row) for row in vectors.probabilities} == {model.info.outputs}
+        and np.allclose(model.predict(np.array(vectors.rows, dtype=float)), vectors.probabilities, relative, absolute)
     )

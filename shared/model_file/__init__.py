@@ -7,11 +7,11 @@ from shared.model_file.info import (
     Cohort,
     ModelInfo,
     Novelty,
-    Results,
-    Score,
+    Retest,
     Spread,
 )
 from shared.model_file.model import (
+    ESTIMATE,
     INPUT,
     MAX_MODEL_BYTES,
     METADATA_KEY,
@@ -23,8 +23,10 @@ from shared.model_file.model import (
     open_model,
     with_info,
 )
+from shared.model_file.results import Errors, Figure, Results, Score, Screening, SiteCheck, Target
 
 __all__ = [
+    "ESTIMATE",
     "FEWEST_PEOPLE",
     "FORMAT_VERSION",
     "INPUT",
@@ -34,12 +36,18 @@ __all__ = [
     "ROWS_AT_ONCE",
     "VISIT_FEATURES",
     "Cohort",
+    "Errors",
+    "Figure",
     "Model",
     "ModelInfo",
     "Novelty",
     "Results",
+    "Retest",
     "Score",
+    "Screening",
+    "SiteCheck",
     "Spread",
+    "Target",
     "as_float32",
     "load_model",
     "open_model",

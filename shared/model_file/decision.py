@@ -1,11 +1,11 @@
-"""From a model's probabilities to what a clinician is told: plausible classes, the local case mix, and novelty."""
+"""From a model's output to what a clinician is told: plausible classes, a screen, an interval, and novelty."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from shared.model_file import ModelInfo, Novelty, Spread, as_float32
+from shared.model_file import ModelInfo, Novelty, Screening, Spread, Target, as_float32
 from shared.runtime.errors import InputError
 
 COVERAGE = 0.9
@@ -14,10 +14,16 @@ FARTHEST_SDS = 100.0
 ABSENT_SDS = 3.0  # lacking a feature that nearly everyone had counts as lying this far out
 
 
-def in_set(probabilities: ArrayLike, thresholds: Sequence[float]) -> NDArray[np.bool_]:
-    """Which classes are plausible, in the shape of `probabilities`. The likeliest one always is."""
+def in_set(probabilities: ArrayLike, thresholds: Sequence[float], shown: ArrayLike | None = None) -> NDArray[np.bool_]:
+    """Which classes are plausible, in the shape of `probabilities`.
+
+    Those that reach their threshold are, and so is any that is `shown` as at least as likely as one of them, or as the
+    likeliest: a reader could make no sense of marks that disagree with the bars.
+    """
     chances = np.asarray(probabilities, dtype=float)
-    return (chances >= np.asarray(thresholds)) | (chances == chances.max(axis=-1, keepdims=True))
+    bars = chances if shown is None else np.asarray(shown, dtype=float)
+    reached = np.where(chances >= np.asarray(thresholds), bars, bars.max(axis=-1, keepdims=True))
+    return bars >= reached.min(axis=-1, keepdims=True)
 
 
 def plausible_classes(
@@ -25,11 +31,10 @@ def plausible_classes(
 ) -> tuple[str, ...]:
     """The classes that cannot be ruled out for one row, likeliest first, from the model's unadjusted probabilities.
 
-    The set holds the true class about 90% of the time for each class, so it stays valid under any case mix. The
-    class that `case_mix` makes likeliest joins it.
+    The set holds the true class at least about 90% of the time for each class, so it stays valid under any case mix.
     """
     shown = adjust_to_case_mix(info, probabilities, case_mix)
-    kept = in_set(probabilities, info.thresholds) | (shown == shown.max())
+    kept = in_set(probabilities, info.thresholds, shown)
     return tuple(info.classes[index] for index in np.argsort(-shown, kind="stable") if kept[index])
 
 
@@ -44,6 +49,34 @@ def adjust_to_case_mix(
         raise InputError(f"The case mix needs a share above zero for each of {', '.join(info.classes)}, and no other.")
     weighted = chances * np.array([case_mix[name] for name in info.classes]) / np.array(info.priors)
     return weighted / weighted.sum(axis=-1, keepdims=True)
+
+
+def screens_positive(info: ModelInfo, probabilities: ArrayLike) -> NDArray[np.bool_]:
+    """For each row (or the one row) of unadjusted probabilities, so that the sensitivity holds under any case mix."""
+    assert info.screening
+    positive = np.isin(info.classes, info.screening.positive)
+    return np.asarray(probabilities, dtype=float) @ positive >= info.screening.threshold
+
+
+def predictive_values(screening: Screening, case_mix: Mapping[str, float]) -> tuple[float, float]:
+    """The share of positive screens, and of negative ones, that are right at a site with these shares of each class."""
+    prevalence = sum(case_mix[name] for name in screening.positive) / sum(case_mix.values())
+    positive, negative = right_calls(screening.sensitivity.value, screening.specificity.value, prevalence)
+    return float(positive), float(negative)
+
+
+def right_calls(sensitivity: ArrayLike, specificity: ArrayLike, prevalence: float) -> tuple[NDArray, NDArray]:
+    """The positive and negative predictive values. A call that is never made is as good as the prevalence."""
+    hits, clears = (np.clip(np.asarray(each, dtype=float), 1e-9, 1 - 1e-9) for each in (sensitivity, specificity))
+    found, missed = prevalence * hits, prevalence * (1 - hits)
+    cleared, alarmed = (1 - prevalence) * clears, (1 - prevalence) * (1 - clears)
+    return found / (found + alarmed), cleared / (cleared + missed)
+
+
+def score_interval(target: Target, estimates: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The low and high ends of each person's 90% interval, within the test's scale."""
+    middle, limits = np.asarray(estimates, dtype=float), target.limits or (-np.inf, np.inf)
+    return np.clip(middle - target.reach, *limits), np.clip(middle + target.reach, *limits)
 
 
 def standard_scores(spreads: Sequence[Spread | None], values: ArrayLike) -> NDArray[np.float64]:

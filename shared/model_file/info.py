@@ -10,42 +10,17 @@ from dataclasses import dataclass, field
 
 from shared import __version__
 from shared.interview.recipe import Recipe
+from shared.model_file.results import Results, Screening, SiteCheck, Target
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 VISIT_FEATURES = ("age", "sex", "education")  # what a model may take from the visit, beside the measurements
 FEWEST_PEOPLE = 5
-
-
-@dataclass(frozen=True)
-class Score:
-    """Macro-F1, from 0 to 1, with its 95% interval."""
-
-    macro_f1: float
-    interval: tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Results:
-    """How the procedure that made the model did on people whom none of its choices saw."""
-
-    macro_f1: float
-    interval: tuple[float, float]
-    chance: float  # the macro-F1 of the best guessing
-    people: int  # how many were tested
-    age_and_sex: Score | None = None
-    paper: Score | None = None
-    design: str = ""  # in words, such as "five-fold cross-validation"
-    auc: float | None = None
-    calibration_error: float | None = None
-    sensitivity: dict[str, float | None] = field(default_factory=dict)
-    specificity: dict[str, float | None] = field(default_factory=dict)
-    coverage: dict[str, float | None] = field(default_factory=dict)  # how often the plausible set held the true class
-    set_size: float | None = None
-    false_alarms: float | None = None  # the share of test rows that the novelty check flagged
-
-    @property
-    def beats_chance(self) -> bool:
-        return self.interval[0] > self.chance
+PAPER_CLASSES = {
+    "FMD": "functional memory disorder",
+    "HC": "healthy control",
+    "MCI": "mild cognitive impairment",
+    "ND": "neurodegenerative disorder",
+}
 
 
 @dataclass(frozen=True)
@@ -67,20 +42,31 @@ class Cohort:
 
 @dataclass(frozen=True)
 class Novelty:
-    """What `shared.decision.is_novel` needs beside the cohort's averages."""
+    """What `decision.is_novel` needs beside the cohort's averages."""
 
     limit: float
     expected: tuple[bool, ...]  # the features that nearly everyone had
 
 
 @dataclass(frozen=True)
+class Retest:
+    """The change between two visits that 95% of people stayed within, while their class stayed the same."""
+
+    people: int
+    features: tuple[float | None, ...]
+    outputs: tuple[float | None, ...]  # of each class's probability under `priors`, or of the one estimate
+
+
+@dataclass(frozen=True)
 class ModelInfo:
+    """A model has either `classes` with their `priors`, `thresholds` and `results`, or a `target`."""
+
     classes: tuple[str, ...]
     features: tuple[str, ...]
     recipe: Recipe | None
     simulated: bool
     method: str
-    results: Results
+    results: Results | None
     cohort: Cohort
     priors: tuple[float, ...]  # the case mix that the probabilities assume
     thresholds: tuple[float, ...]  # a class is plausible when its probability, under `priors`, reaches this
@@ -89,6 +75,11 @@ class ModelInfo:
     lineage: tuple[str, ...] = ()  # one line for each model that this one was adapted from, oldest first
     seed: int = 0
     data_digest: str = ""
+    captions: dict[str, str] = field(default_factory=dict)  # what the site that trained it means by each class
+    screening: Screening | None = None
+    target: Target | None = None
+    sites: SiteCheck | None = None
+    retest: Retest | None = None
     release: str = __version__
     format_version: int = FORMAT_VERSION
 
@@ -96,10 +87,22 @@ class ModelInfo:
         by_class = (self.priors, self.thresholds, set(self.classes))
         by_feature = (self.importance, self.cohort.overall, set(self.features), *self.cohort.by_class.values())
         if (
-            len(self.classes) < 2
+            (bool(self.classes or self.results) if self.target else len(self.classes) < 2 or not self.results)
             or any(len(part) != len(self.classes) for part in by_class)
             or any(len(part) != len(self.features) for part in by_feature)
             or (self.novelty is not None and len(self.novelty.expected) != len(self.features))
-            or min(self.priors) <= 0
+            or min(self.priors, default=1) <= 0
+            or (self.screening is not None and not set() < set(self.screening.positive) < set(self.classes))
+            or (self.retest is not None and len(self.retest.features) != len(self.features))
+            or (self.retest is not None and len(self.retest.outputs) != self.outputs)
         ):
             raise ValueError("the description's parts do not fit its classes and features")
+
+    @property
+    def outputs(self) -> int:
+        return len(self.classes) or 1
+
+    def caption(self, name: str) -> str:
+        """A class in words, or "". Only the paper's four together go without saying: "ND" can also be no dementia."""
+        implied = PAPER_CLASSES if set(self.classes) == set(PAPER_CLASSES) else {}
+        return self.captions.get(name, implied.get(name, ""))

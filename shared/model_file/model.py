@@ -1,4 +1,4 @@
-"""One ONNX graph from raw features to class probabilities, which carries its own description."""
+"""One ONNX graph from raw features to class probabilities or an estimated score, which carries its own description."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from shared.model_file.info import FORMAT_VERSION, ModelInfo
 from shared.runtime.errors import InputError
 from shared.runtime.storage import decode_record
 
-INPUT, OUTPUT = "features", "probabilities"
+INPUT, OUTPUT, ESTIMATE = "features", "probabilities", "estimate"
 METADATA_KEY = "memvoice"
 MAX_MODEL_BYTES = 200 * 2**20
 ROWS_AT_ONCE = 512
@@ -28,23 +28,24 @@ class Model:
     session: Any = field(repr=False, compare=False)
 
     def predict(self, values: ArrayLike) -> NDArray[np.float64]:
-        """Probabilities (rows, classes) for raw values (rows, features) in the order of `info.features`."""
+        """Probabilities (rows, classes), or estimates (rows, 1), for raw values in the order of `info.features`."""
         rows = np.atleast_2d(as_float32(values))
         if rows.shape[1] != len(self.info.features):
             raise InputError(f"{self.name} takes {len(self.info.features)} features, not {rows.shape[1]}.")
-        probabilities = np.empty((len(rows), len(self.info.classes)))
+        outputs, estimates = np.empty((len(rows), self.info.outputs)), self.info.target is not None
         for start in range(0, len(rows), ROWS_AT_ONCE):
             block = rows[start : start + ROWS_AT_ONCE]
             try:
-                (result,) = self.session.run([OUTPUT], {INPUT: block})
-                sound = result.shape == (len(block), len(self.info.classes)) and (result >= 0).all()
-                sound = sound and np.allclose(result.sum(axis=1), 1, atol=1e-3)
+                (result,) = self.session.run([ESTIMATE if estimates else OUTPUT], {INPUT: block})
+                sound = result.shape == (len(block), self.info.outputs) and np.isfinite(result).all()
+                sound = sound and (estimates or ((result >= 0).all() and np.allclose(result.sum(axis=1), 1, atol=1e-3)))
             except Exception:
                 sound = False
             if not sound:
-                raise InputError(f"{self.name} does not give class probabilities. Use an intact copy of the model.")
-            probabilities[start : start + len(block)] = result
-        return probabilities
+                wanted = "an estimate" if estimates else "class probabilities"
+                raise InputError(f"{self.name} does not give {wanted}. Use an intact copy of the model.")
+            outputs[start : start + len(block)] = result
+        return outputs
 
 
 def as_float32(values: ArrayLike) -> NDArray[np.float32]:

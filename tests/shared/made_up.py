@@ -5,7 +5,20 @@ from dataclasses import replace
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from shared.model_file import Cohort, ModelInfo, Results, Spread, open_model, with_info
+from shared.model_file import (
+    Cohort,
+    Errors,
+    Figure,
+    ModelInfo,
+    Results,
+    Retest,
+    Screening,
+    SiteCheck,
+    Spread,
+    Target,
+    open_model,
+    with_info,
+)
 from shared.table import Table
 from trainer.study.records import Trial
 
@@ -50,6 +63,48 @@ def made_up_model(features=FEATURES, seed=0, **changes):
     )
     graph = made_up_graph(len(features), seed).SerializeToString()
     return open_model(with_info(graph, replace(info, **changes)), "made-up")
+
+
+def made_up_screening_model(features=FEATURES, **changes):
+    """It also has captions, and knows how far repeat visits move."""
+    figures = Figure(0.9, (0.7, 0.98)), Figure(0.6, (0.4, 0.8)), Figure(0.88, (0.75, 0.95))
+    described = {
+        "screening": Screening(("ND",), 0.9, 0.25, *figures),
+        "captions": {"HC": "healthy volunteer", "ND": "dementia"},
+        "retest": Retest(12, (0.8,) * len(features), (0.15, 0.15)),
+    }
+    return made_up_model(features, **described | changes)
+
+
+def made_up_confounded_model(features=FEATURES, **changes):
+    sites = SiteCheck(2, Figure(0.9, (0.75, 0.97)), Figure(0.06, (0.01, 0.2)), holds=False)
+    return made_up_model(features, **{"sites": sites} | changes)
+
+
+def made_up_score_model(features=FEATURES, **changes):
+    """It estimates an MMSE of 24, less 3 x tanh of the first feature."""
+    graph = made_up_graph(len(features))
+    del graph.graph.node[2:]
+    graph.graph.node.extend(
+        [
+            helper.make_node("Tanh", ["filled"], ["bent"]),
+            helper.make_node("Gemm", ["bent", "slopes", "mean"], ["estimate"]),
+        ]
+    )
+    constants = {"slopes": -3 * np.eye(len(features), 1), "mean": [24]}
+    graph.graph.initializer.extend(numpy_helper.from_array(np.float32(each), name) for name, each in constants.items())
+    graph.graph.output[0].CopyFrom(helper.make_tensor_value_info("estimate", TensorProto.FLOAT, [None, 1]))
+    errors = Errors(Figure(2.1, (1.6, 2.8)), Figure(1.7, (1.3, 2.3)), 3.4, True, 0.9, 40, "made-up folds", 3.2)
+    described = {
+        "classes": (),
+        "priors": (),
+        "thresholds": (),
+        "results": None,
+        "target": Target("MMSE", 3.5, errors, (0, 30)),
+        "cohort": Cohort({"everyone": 40}, made_up_model(features).info.cohort.overall, {}),
+    }
+    info = replace(made_up_model(features).info, **described | changes)
+    return open_model(with_info(graph.SerializeToString(), info), "made-up")
 
 
 def made_up_table(people=40, seed=0, ill_share=0.5):
