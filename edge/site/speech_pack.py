@@ -6,13 +6,13 @@ import tempfile
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 
 from shared.runtime.errors import InputError
-from shared.runtime.hub import speech_models_folder
+from shared.runtime.hub import install_folder, model_folder, speech_models_folder
 from shared.runtime.storage import decode_record, digest, replacing
 
 FORMAT_VERSION = 1
@@ -32,17 +32,16 @@ class Contents:
 
 def write_pack(folders: Sequence[Path], out: Path) -> list[str]:
     """Pack these downloaded models, and return their names."""
-    root = speech_models_folder()
     if out.is_dir() or (out.exists() and not zipfile.is_zipfile(out)):
         raise InputError(f"{out} exists and is not a pack. Name a new file, such as speech-models.zip.")
     files: dict[str, Path] = {}
     for folder in folders:
-        if folder.parent.resolve() != root.resolve():
+        if folder.resolve() != model_folder(folder.name).resolve():
             raise InputError(f"{folder} is not a model that memvoice downloaded. Copy it to the laptop as it is.")
         files |= {path.relative_to(folder.parent).as_posix(): path for path in folder.rglob("*") if path.is_file()}
     if odd := [name for name in files if not _MEMBER.fullmatch(name)]:
         raise InputError(
-            f"{root / odd[0]} is not a kind of file that a pack may hold. Remove it, or use another model."
+            f"{files[odd[0]]} is not a kind of file that a pack may hold. Remove it, or use another model."
         )
     contents = Contents({name: digest(path) for name, path in sorted(files.items())})
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -70,10 +69,9 @@ def install_pack(path: Path, sha256: str | None = None) -> dict[str, bool]:
             raise InputError(f"{path} is damaged or is not a pack from `edge models pack`. Copy it again.") from None
         fresh = {}
         for folder in sorted(Path(scratch).iterdir()):
-            with FileLock(root / f"{folder.name}.lock"):
-                fresh[folder.name] = not (root / folder.name).exists()
-                if fresh[folder.name]:
-                    folder.rename(root / folder.name)
+            fresh[folder.name] = not any(model_folder(folder.name).glob("*"))
+            # A copy, as a moved file would keep the scratch folder's owner-only rights on Windows.
+            install_folder(model_folder(folder.name), partial(shutil.copytree, folder, dirs_exist_ok=True))
     return fresh
 
 

@@ -55,7 +55,7 @@ def move(source: Path, target: Path) -> None:
     try:
         source.replace(target)
     except PermissionError as error:
-        advice = "Close this in other programs, such as Excel, and check that you may change it"
+        advice = "Close this file or folder in other programs, such as Excel, and check that you may change it"
         raise PermissionError(error.errno, advice, str(target)) from None
 
 

@@ -26,6 +26,7 @@ def test_a_file_that_windows_holds_open_is_named_and_kept(tmp_path, monkeypatch)
     table = tmp_path / "cohort.csv"
     table.write_bytes(b"old")
     monkeypatch.setattr(Path, "replace", refuse)
+    monkeypatch.setattr("shared.runtime.storage.MOVE_WAITS_S", [0])
     with pytest.raises(PermissionError) as raised:
         write_file(table, "new")
     assert describe(raised.value).startswith("Close this file") and describe(raised.value).endswith(str(table))
