@@ -21,11 +21,15 @@ from shared.runtime.hub import revision_of
 
 DEFAULT_PIPELINE = "pyannote/speaker-diarization-community-1"
 PREFIX = "pyannote.audio:"
+CONFIG = "config.yaml"
+ACCEPT = "Accept its terms on huggingface.co, set HF_TOKEN, and go online once."
 
 
 def source_of(name: str) -> str:
-    """The hub name or folder that `--diariser` means."""
-    return DEFAULT_PIPELINE if name in ("pyannote", "community-1") else name
+    """The folder or `repository@revision` that a name means. The revision is the one that this machine first got."""
+    _check_installed()
+    source = DEFAULT_PIPELINE if name in ("pyannote", "community-1") else name
+    return source if Path(source).is_dir() or "@" in source else f"{source}@{_config(source).parent.name}"
 
 
 def identity(source: str) -> str:
@@ -38,63 +42,74 @@ def identity(source: str) -> str:
 
 
 def diarise(source: str, audio: np.ndarray, speakers: int | None) -> list[Turn]:
-    command = [sys.executable, "-m", __spec__.name, source, str(speakers or 0)]
-    # Only `check`, which passes no audio, may download.
-    offline = {"HF_HUB_OFFLINE": "1"} if len(audio) else {}
-    # The library's own output is dropped: it is noise, and its errors can quote the data.
-    samples = audio.astype(np.float32).tobytes()
-    done = subprocess.run(command, input=samples, capture_output=True, env=os.environ | offline, check=False)
-    answer = json.loads(done.stdout.splitlines()[-1]) if done.returncode == 0 else {"error": "a crash"}
-    if "error" in answer:
-        raise SetupError(
-            f"The pyannote pipeline {source} failed ({answer['error']}). For a hub name, accept its terms on "
-            "huggingface.co and set HF_TOKEN; for a folder, check its config.yaml."
-        )
-    return [Turn(*turn) for turn in answer["turns"]]
-
-
-def _cached_config(source: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
-    if Path(source).is_dir():
-        return Path(source) / "config.yaml"
-    try:
-        found = try_to_load_from_cache(source, "config.yaml")
-    except ValueError:
-        raise InputError(f"The diariser {source} is neither a folder nor a hub name. Check it.") from None
-    return Path(found) if isinstance(found, str) else None
-
-
-def _refuse_hosted(config: Path | None) -> None:
-    if config and b"pipelines.pyannoteai" in config.read_bytes():
-        raise InputError("That diariser is a client of a hosted service. Choose one that runs on this machine.")
+    return _run(source, audio, speakers, offline=True)
 
 
 @cache
 def check(source: str) -> None:
     """Load the pipeline once, so that what is missing shows before recording starts."""
-    from huggingface_hub import get_token
+    _check_installed()
+    if b"pipelines.pyannoteai" in _config(source).read_bytes():
+        raise InputError("That diariser is a client of a hosted service. Choose one that runs on this machine.")
+    try:
+        _run(source, np.zeros(0), None, offline=True)
+    except SetupError:  # its weights may not be here yet
+        _run(source, np.zeros(0), None, offline=False)
 
+
+def _check_installed() -> None:
     if not (importlib.util.find_spec("pyannote") and importlib.util.find_spec("pyannote.audio")):
-        raise SetupError(f"--diariser needs pyannote.audio. {how_to_install('pyannote')}")
-    config = _cached_config(source)
-    if config is None and not get_token():
-        raise InputError(
-            f"The diariser {source} is no folder, and the hub needs a token for it. "
-            "Accept its terms on huggingface.co and set HF_TOKEN."
-        )
-    if config and not config.is_file():
-        raise InputError(f"The diariser's folder {source} has no config.yaml. Name a pyannote pipeline's folder.")
-    _refuse_hosted(config)
-    diarise(source, np.zeros(0), None)
-    _refuse_hosted(_cached_config(source))  # it may have been downloaded just now
+        raise SetupError(f"`diariser=` needs pyannote.audio. {how_to_install('pyannote')}")
+
+
+def _located(source: str) -> tuple[str, str | None]:
+    """The folder or repository, and any revision."""
+    repo, _, revision = source.partition("@")
+    return (source, None) if Path(source).is_dir() else (repo, revision or None)
+
+
+def _config(source: str) -> Path:
+    """The pipeline's config.yaml. The hub is asked only for one that is not on this machine."""
+    from huggingface_hub import get_token, hf_hub_download, try_to_load_from_cache
+
+    if Path(source).is_dir():
+        if not (Path(source) / CONFIG).is_file():
+            raise InputError(f"The diariser's folder {source} has no {CONFIG}. Name a pyannote pipeline's folder.")
+        return Path(source) / CONFIG
+    repo, revision = _located(source)
+    try:
+        found = try_to_load_from_cache(repo, CONFIG, revision=revision)
+    except ValueError:
+        raise InputError(f"The diariser {source} is neither a folder nor a hub name. Check it.") from None
+    if isinstance(found, str):
+        return Path(found)
+    if not get_token():
+        raise InputError(f"The diariser {source} is no folder, and the hub needs a token for it. {ACCEPT}")
+    try:
+        return Path(hf_hub_download(repo, CONFIG, revision=revision))
+    except Exception as error:
+        raise SetupError(f"The diariser {source} could not be downloaded ({type(error).__name__}). {ACCEPT}") from None
+
+
+def _run(source: str, audio: np.ndarray, speakers: int | None, *, offline: bool) -> list[Turn]:
+    command = [sys.executable, "-m", __spec__.name, source, str(speakers or 0)]
+    environment = os.environ | ({"HF_HUB_OFFLINE": "1"} if offline else {})
+    # The library's own output is dropped: it is noise, and its errors can quote the data.
+    samples = audio.astype(np.float32).tobytes()
+    done = subprocess.run(command, input=samples, capture_output=True, env=environment, check=False)
+    answer = json.loads(done.stdout.splitlines()[-1]) if done.returncode == 0 else {"error": "a crash"}
+    if "error" in answer:
+        mend = f"Check its {CONFIG}." if Path(source).is_dir() else ACCEPT
+        raise SetupError(f"The pyannote pipeline {source} failed ({answer['error']}). {mend}")
+    return [Turn(*turn) for turn in answer["turns"]]
 
 
 def _serve(source: str, speakers: int) -> list[tuple[float, float, str]]:
     import torch
     from pyannote.audio import Pipeline
 
-    pipeline = Pipeline.from_pretrained(source)
+    checkpoint, revision = _located(source)
+    pipeline = Pipeline.from_pretrained(checkpoint, revision=revision)
     audio = np.frombuffer(sys.stdin.buffer.read(), np.float32)
     if not len(audio):
         return []

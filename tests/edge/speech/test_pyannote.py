@@ -138,5 +138,5 @@ def test_a_local_pipeline_says_who_spoke(run, pipeline_folder, spoken_file, sett
     assert outcome.interview.words == ours.interview.words
     longest_s = [max(pause.end_s - pause.start_s for pause in each.interview.pauses) for each in (outcome, ours)]
     assert longest_s[0] == pytest.approx(longest_s[1], abs=0.15)
-    with pytest.raises(InputError, match="--diariser"):
+    with pytest.raises(InputError, match="diariser"):
         for_recipe(theirs.recipe)
