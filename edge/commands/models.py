@@ -29,6 +29,9 @@ def import_(
         say(f"It was trained on simulated data, so it is never the default. To try it, give --model {name}.")
     elif package.manifest.recipe is None:
         say(f"It has no recipe, so it scores tables only: edge predict TABLE --model {name}")
+    elif reason := installed.why_no_scores(package.model.info):
+        kept = f" The default is still {before}." if before not in (None, name) else ""
+        say(f"It will score no one. {reason}{kept}")
     elif use:
         back = f" To go back to {before}: edge models use --previous" if before not in (None, name) else ""
         say(f"It is now the default. `edge doctor` checks that this laptop has all that it needs.{back}")
@@ -76,8 +79,13 @@ def use(
     else:
         installed.use(name)
     print(f"The default is now {name}: {installed.summary(name)}" if name else "There is now no default model.")
-    if name and installed.read_installed(name).manifest.recipe is None:
+    if name is None:
+        return
+    info = installed.read_installed(name).model.info
+    if info.recipe is None:
         say("It cannot score recordings, so `edge listen` and `edge analyse` will need another --model.")
+    elif reason := installed.why_no_scores(info):
+        say(f"It will score no one. {reason}")
 
 
 @models.command()

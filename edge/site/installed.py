@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from shared.exchange.names import plain_name
 from shared.exchange.store import installed_names, installed_path, models_folder, open_named
-from shared.model_file import Model
+from shared.model_file import Model, ModelInfo
 from shared.runtime.errors import InputError
 from shared.runtime.storage import private_folder, read_record, write_file, write_record
 
@@ -48,6 +48,10 @@ def read_installed(name: str) -> Package:
     return read_package(installed_path(name), name)
 
 
+def why_no_scores(info: ModelInfo) -> str | None:
+    return None if info.results.beats_chance else "The model has not been shown to beat guessing."
+
+
 def summary(name: str) -> str:
     """One line about an installed model, or about why it cannot be used."""
     try:
@@ -65,7 +69,8 @@ def summary(name: str) -> str:
 def import_model(path: Path, name: str | None = None, *, as_default: bool = True) -> tuple[str, Package]:
     """Check a signed file and install it. Nothing changes unless every check passes, and no model is replaced.
 
-    It becomes the default only if it learnt from real interviews. Returns the name that it has here.
+    It becomes the default only if it learnt from real interviews, and one that may score no one displaces no other.
+    Returns the name that it has here.
     """
     from edge.site.settings import check_measurable
     from shared.exchange import envelope
@@ -83,7 +88,8 @@ def import_model(path: Path, name: str | None = None, *, as_default: bool = True
         names = chain([wanted], (f"{wanted[:58]}-{number}" for number in count(2)))
         name = next(n for n in names if not installed_path(n).exists() or installed_path(n).read_bytes() == content)
         write_file(installed_path(name), content)
-        if as_default and info.recipe is not None and not info.simulated:
+        displaces = defaults.current is not None and why_no_scores(info) is not None
+        if as_default and info.recipe is not None and not info.simulated and not displaces:
             _switch(defaults, name)
     return name, package
 
@@ -134,7 +140,7 @@ def _check_usable(name: str) -> None:
     info = read_installed(name).model.info
     if info.simulated:
         raise InputError(
-            f"{name} was trained on simulated data, so it cannot be the default. To try it, give --model {name}."
+            f"{name} was trained on simulated data, so it cannot be the default. To try it, give `model={name}`."
         )
     if info.recipe is not None:
         check_measurable(info)

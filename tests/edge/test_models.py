@@ -17,7 +17,7 @@ from edge.site import installed, settings
 from shared.exchange import envelope, keys
 from shared.exchange.package import build_package, open_package
 from shared.features.catalogue import NAMES
-from shared.model_file import with_info
+from shared.model_file import Results, with_info
 from shared.runtime.errors import InputError
 from tests.shared.made_up import made_up_model
 
@@ -92,12 +92,12 @@ REFUSALS = {
     "zipped again": (rezipped, "not signed"),
     "untrusted": (lambda: signed(key=Ed25519PrivateKey.generate()), "does not trust"),
     "newer envelope": (lambda: signed().replace(b"memvoice-signed 1", b"memvoice-signed 2"), "newer format"),
-    "newer manifest": (lambda: edited("manifest.json", format_version=2), "Upgrade"),
+    "newer manifest": (lambda: edited("manifest.json", format_version=99), "Upgrade"),
     "newer model": (
-        lambda: resigned("model.onnx", with_info(model().content, replace(model().info, format_version=2))),
+        lambda: resigned("model.onnx", with_info(model().content, replace(model().info, format_version=99))),
         "Upgrade",
     ),
-    "newer recipe": (lambda: with_recipe(format_version=2), "Upgrade"),
+    "newer recipe": (lambda: with_recipe(format_version=99), "Upgrade"),
     "unknown feature": (lambda: signed(features=("eye_contact", *NAMES[:2])), "eye_contact"),
     "unknown feature version": (lambda: with_recipe(features={"conversation": 99}), "conversation"),
     "unknown decoding": (lambda: with_recipe(decoding="telepathy"), "this release lacks"),
@@ -188,6 +188,14 @@ def test_a_model_for_tables_does_not_displace_one_for_interviews(receive):
     receive(signed())
     assert "tables only" in receive(signed("handwriting", recipe=None, features=("air_time", "pressure")))
     assert default() == "first"
+
+
+def test_a_model_at_chance_does_not_displace_a_good_one(receive):
+    receive(signed())
+    said = receive(signed("guessing", results=Results(0.55, (0.4, 0.7), 0.5, 40)))
+    assert "score no one" in said and "still first" in said and "now the default" not in said
+    assert (installed.installed_names(), default()) == (["first", "guessing"], "first")
+    assert "score no one" in run("use", "guessing")
 
 
 def test_a_revoked_key_takes_its_models_out_of_use(receive, tmp_path):
