@@ -62,7 +62,7 @@ def _speech(prompts: int) -> list[np.ndarray]:
 
 def _others(kind: Kind, chosen: str) -> str:
     names = dict.fromkeys(f'"{device.name}"' for device in list_devices(kind) if device.name != chosen)
-    return f" Others, for --{kind}: {', '.join(names)}." if names else ""
+    return f" Other {kind}s: {', '.join(names)}." if names else ""
 
 
 def check_microphone(microphone: str | None, loudspeaker: str | None) -> str:
@@ -113,7 +113,7 @@ def check_disk(out: Path) -> str:
     try:
         tempfile.TemporaryFile(dir=private_folder(out)).close()
     except OSError as error:
-        raise SetupError(f"{out} can't be written ({error.strerror}). Name a folder of your own with --out.") from None
+        raise SetupError(f"{out} can't be written ({error.strerror}). Use a folder of your own.") from None
     if waiting := plan.cut_short(out):
         raise SetupError(f"Interviews that were cut short: {len(waiting)}. Finish them with `edge recover`.")
     free = plan.free_mb(out)
@@ -147,6 +147,6 @@ def judge_speed(share: float) -> str:
     if share > SLOWEST_SHARE:
         raise SetupError(
             f"{pace} Nothing would be lost, but results would come late. Plug the laptop in and close other "
-            "programs, or use a smaller Whisper (--whisper base.en, with a model trained on it)."
+            "programs, or use a model that was trained with a smaller Whisper, such as base.en."
         )
     return pace

@@ -1,6 +1,7 @@
 """Sound devices, chosen by name."""
 
 import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -13,6 +14,9 @@ from shared.runtime.errors import InputError, SetupError
 
 Kind = Literal["microphone", "loudspeaker"]
 MOST_REAL_CHANNELS = 8  # sound servers claim 32 or more, and mix to whatever is asked for
+MME_NAME_LETTERS = 31
+_FOLLOWS_DEFAULT = (" - Input", " - Output")  # how the names of Windows' Sound Mapper end, in every language
+_SOCKET = re.compile(r"\(hw:\d+,\d+\)|\b\d+- ")  # the part of a name that changes with the socket
 PLAYING = threading.Lock()  # restarting PortAudio under an open stream would crash the process
 
 
@@ -40,19 +44,30 @@ def rescan() -> None:
 
 
 def list_devices(kind: Kind) -> list[Device]:
-    """The system's default comes first."""
+    """The devices of the system's usual sound interface, its default first.
+
+    Windows lists each device again under three other interfaces, which may not play, or may shut other programs out.
+    """
     side, key = (0, "max_input_channels") if kind == "microphone" else (1, "max_output_channels")
+    default = portaudio().default
+    listed = [found for found in portaudio().query_devices() if found[key]]
     devices = [
         Device(
             found["index"],
-            found["name"],
+            _whole_name(found["name"], {other["name"] for other in listed}),
             round(found["default_samplerate"]),
             found[key] if found[key] <= MOST_REAL_CHANNELS else 2,
         )
-        for found in portaudio().query_devices()
-        if found[key]
+        for found in listed
+        if found["hostapi"] == default.hostapi and not found["name"].endswith(_FOLLOWS_DEFAULT)
     ]
-    return sorted(devices, key=lambda device: device.index != portaudio().default.device[side])
+    return sorted(devices, key=lambda device: device.index != default.device[side])
+
+
+def _whole_name(name: str, names: set[str]) -> str:
+    """Windows' usual interface cuts a name short, and the others have it as its settings show it."""
+    longer = [other for other in names - {name} if other.startswith(name)]
+    return longer[0] if len(name) == MME_NAME_LETTERS and len(longer) == 1 else name
 
 
 def find_device(kind: Kind, name: str | None) -> Device:
@@ -66,11 +81,18 @@ def find_device(kind: Kind, name: str | None) -> Device:
     matches = [device for device in devices if wanted == device.name.casefold()] or [
         device for device in devices if wanted in device.name.casefold()
     ]
-    # Windows lists one device once for each of its sound interfaces, some of which cut its name short.
-    if matches and all(device.name.startswith(matches[0].name) for device in matches):
+    if len({device.name for device in matches}) == 1:
         return matches[0]
     names = ", ".join(dict.fromkeys(f'"{device.name}"' for device in matches or devices))
     raise InputError(f'{"More than one" if matches else "No"} {kind} is called "{name}". Choose one of {names}.')
+
+
+def find_again(kind: Kind, before: Device) -> Device:
+    """The same device after `rescan`, in whichever socket, and never another in its place."""
+    same = [device for device in list_devices(kind) if _SOCKET.sub("", device.name) == _SOCKET.sub("", before.name)]
+    if not same:
+        raise SetupError(f'The {kind} "{before.name}" is missing. Plug it in again, or finish the interview here.')
+    return min(same, key=lambda device: device.name != before.name)
 
 
 @contextmanager

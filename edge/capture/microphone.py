@@ -2,7 +2,6 @@
 
 import math
 import queue
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,8 @@ from typing import Any
 import numpy as np
 import soxr
 
-from edge.capture.devices import find_device, portaudio
+from edge.capture.devices import Device, portaudio
+from edge.capture.sleep import elapsed_s
 from shared.interview import SAMPLE_RATE
 from shared.runtime.errors import SetupError
 
@@ -67,8 +67,8 @@ class LossCounter:
 class Microphone:
     """The driver's callback only queues what it is given, so that nothing downstream can make it wait."""
 
-    def __init__(self, name: str | None) -> None:
-        self.device = find_device("microphone", name)
+    def __init__(self, device: Device) -> None:
+        self.device = device
         self._arrivals: queue.SimpleQueue[tuple[np.ndarray, float, bool] | None] = queue.SimpleQueue()
         try:
             self._stream = portaudio().InputStream(
@@ -88,7 +88,7 @@ class Microphone:
             ) from None
 
     def _arrive(self, frames: np.ndarray, _count: int, _times: Any, status: Any) -> None:
-        self._arrivals.put((frames.copy(), time.monotonic(), bool(status.input_overflow)))
+        self._arrivals.put((frames.copy(), elapsed_s(), bool(status.input_overflow)))
 
     def listen(self) -> Iterator[Heard]:
         """Blocks as they arrive, until the microphone is closed, unplugged or falls dead."""

@@ -2,21 +2,24 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from edge.capture.devices import rescan
+from edge.capture.devices import Device, find_again, find_device, rescan
 from edge.capture.level import Level, measure_level
 from edge.capture.microphone import Heard, Microphone
+from edge.capture.sleep import elapsed_s, stay_awake
 from edge.speech.audio import MAX_AUDIO_S
 from edge.store.spool import Item, Spool
-from shared.interview import SAMPLE_RATE, Event, EventKind, rounded
+from shared.interview import SAMPLE_RATE, Event, EventKind, Role, rounded
 from shared.runtime.errors import SetupError
 
 SYNC_EVERY_S = 0.5
+LONGEST_GAP_S = 30.0  # after a longer one, who knows who is in the room
+SLEPT = "The laptop was asleep, and recorded nothing. Keep its lid open."
 UNPLUGGED = "The microphone has stopped. Plug it in again."
 
 
@@ -29,6 +32,7 @@ class Tap:
     """A copy, in memory, of what was heard from `start_s` on."""
 
     start_s: float
+    through_pauses: bool = False
     heard: list[Heard] = field(default_factory=list)
 
     @property
@@ -48,7 +52,8 @@ class Recorder:
         self._spool: Spool | None = None
         self._taps: dict[int, Tap] = {}
         self._lock = threading.RLock()
-        self._open()
+        self._let_sleep: Callable[[], None] = lambda: None
+        self._open(find_device("microphone", microphone_name))
 
     @property
     def position_s(self) -> float:
@@ -59,10 +64,19 @@ class Recorder:
     def begin(self, spool: Spool) -> None:
         with self._lock:
             self._spool, self.lost_s = spool, 0.0
+            self._let_sleep = stay_awake()
+            self._write(Event("microphone", self.position_s, device=self.microphone.device.name))
 
     def log(self, kind: EventKind, question: str | None = None, at_s: float | None = None) -> None:
         with self._lock:
             self._write(Event(kind, self.position_s if at_s is None else rounded(at_s), question))
+
+    def add_voice(self, role: Role, sound: np.ndarray) -> None:
+        """Put a sample of a voice into the recording, paused or not."""
+        with self._lock:
+            self._write(Event("voice_start", self.position_s, role=role))
+            self._write(Event("voice_stop", rounded(self.position_s + len(sound) / SAMPLE_RATE), role=role))
+            self._write(sound)
 
     def pause(self, problem: str | None = None) -> None:
         with self._lock:
@@ -72,11 +86,12 @@ class Recorder:
                 self.log("pause")
 
     def resume(self) -> None:
-        """Raises if the fault is still there."""
+        """Raises if the fault is still there. A recording stays with its microphone, as another sounds different."""
         if self.problem:
             self.close()
             rescan()
-            self._open()
+            before = self.microphone.device
+            self._open(find_again("microphone", before) if self._spool else find_device("microphone", self._name))
         with self._lock:
             try:
                 if self._spool:
@@ -90,13 +105,14 @@ class Recorder:
         with self._lock:
             spool, self._spool = self._spool, None
             self.paused = self.problem is not None
+            self._let_sleep()
         if spool:
             spool.end()
 
     @contextmanager
-    def tap(self) -> Iterator[Tap]:
+    def tap(self, through_pauses: bool = False) -> Iterator[Tap]:
         with self._lock:
-            tap = Tap(self.position_s)
+            tap = Tap(self.position_s, through_pauses)
             self._taps[id(tap)] = tap
         try:
             yield tap
@@ -105,8 +121,8 @@ class Recorder:
                 del self._taps[id(tap)]
 
     def hear(self, length_s: float) -> Tap:
-        """Wait for this much sound. Raises if the microphone stops first."""
-        with self.tap() as tap:
+        """Wait for this much sound, even in a pause. Raises if the microphone stops first."""
+        with self.tap(through_pauses=True) as tap:
             while len(tap.sound) < length_s * SAMPLE_RATE:
                 if self.problem:
                     raise SetupError(self.problem)
@@ -118,16 +134,16 @@ class Recorder:
         self.microphone.close()
         self._listener.join()
 
-    def _open(self) -> None:
-        self.microphone = Microphone(self._name)
+    def _open(self, device: Device) -> None:
+        self.microphone = Microphone(device)
         self._closing = False
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
     def _listen(self) -> None:
-        heard_at_s = synced_at_s = time.monotonic()
+        heard_at_s = synced_at_s = elapsed_s()
         for heard in self.microphone.listen():
-            heard_at_s = time.monotonic()
+            heard_at_s = elapsed_s()
             self.level = measure_level(heard, self.level)
             self._keep(heard)
             if heard_at_s - synced_at_s > SYNC_EVERY_S:
@@ -135,22 +151,27 @@ class Recorder:
                 self._sync()
         self.level = Level()
         if not self._closing:
-            self._keep(Heard(np.zeros(0, np.float32), 0.0, lost_s=time.monotonic() - heard_at_s))
+            self._keep(Heard(np.zeros(0, np.float32), 0.0, lost_s=elapsed_s() - heard_at_s))
             self.pause(UNPLUGGED)
 
     def _keep(self, heard: Heard) -> None:
         with self._lock:
-            if self.paused:
-                return
-            if lost_s := rounded(heard.lost_s):
-                self.lost_s += lost_s
-                self._write(Event("gap", self.position_s, lost_s=lost_s))
-            if self.position_s > MAX_AUDIO_S - 1:
-                self.pause(f"The recording has reached its limit of {MAX_AUDIO_S // 3600} hours. Finish it.")
-                return
-            self._write(heard.block)
+            if not self.paused:
+                self._record(heard)
             for tap in self._taps.values():
-                tap.heard.append(heard)
+                if tap.through_pauses or not self.paused:
+                    tap.heard.append(heard)
+
+    def _record(self, heard: Heard) -> None:
+        if lost_s := rounded(heard.lost_s):
+            self.lost_s += lost_s
+            self._write(Event("gap", self.position_s, lost_s=lost_s))
+        if lost_s >= LONGEST_GAP_S and self._spool:
+            self.pause(SLEPT)
+        elif self.position_s > MAX_AUDIO_S - 1:
+            self.pause(f"The recording has reached its limit of {MAX_AUDIO_S // 3600} hours. Finish it.")
+        else:
+            self._write(heard.block)
 
     def _write(self, item: Item) -> None:
         if self._spool:

@@ -21,7 +21,7 @@ def register(app: typer.Typer) -> None:
         from edge.capture.devices import quiet_drivers
         from edge.site.settings import choose
         from edge.store.folder import store
-        from shared.runtime.command import say
+        from shared.runtime.command import as_options, say
 
         say("Please keep quiet for a few seconds. The laptop will speak.")
         ready = True
@@ -32,6 +32,7 @@ def register(app: typer.Typer) -> None:
                 microphone,
                 loudspeaker,
             ):
-                print(f"{'ok' if finding.ready else 'MEND':<6}{finding.part:<13}{finding.text}", flush=True)
+                print(f"{'ok' if finding.ready else 'MEND':<6}{finding.part:<13}{as_options(finding.text)}", flush=True)
                 ready &= finding.ready
+        say("To use another microphone or loudspeaker, give a part of its name to --microphone or --loudspeaker.")
         raise typer.Exit(0 if ready else 1)
