@@ -1,19 +1,24 @@
-"""Any recording as a stream of 16 kHz mono blocks, and such a stream as FLAC."""
+"""Any recording as a stream of 16 kHz mono blocks and of what it lost, and such a stream as FLAC."""
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
 import numpy as np
 import soxr
 
-from shared.interview import SAMPLE_RATE
+from edge.speech import track
+from edge.speech.mixing import mixed, side_by_side
+from shared.interview import SAMPLE_RATE, Event
 from shared.runtime.errors import InputError
 from shared.runtime.storage import replacing
 
 MAX_AUDIO_S = 6 * 3600
+BLOCK = 1 << 15  # samples
 
 
 def check_length(duration_s: float, source: object) -> None:
@@ -21,59 +26,99 @@ def check_length(duration_s: float, source: object) -> None:
         raise InputError(f"{source} is longer than the limit of {MAX_AUDIO_S // 3600} hours. Split it into visits.")
 
 
-def _decode(path: Path) -> Iterator[tuple[np.ndarray, int]]:
-    """Blocks of (samples, channels) at the file's own rate."""
-    # FFmpeg follows playlists to other files and hosts unless it is given an open file and no protocol.
-    with (
-        path.open("rb") as file,
-        av.open(file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore") as media,
-    ):
-        if not media.streams.audio:
-            raise InputError(f"{path} has no sound track. Choose a recording with sound.")
-        track = media.streams.audio[0]
-        stated_s = (media.duration or 0) / av.time_base
-        check_length(stated_s, path)
-        to_float = av.AudioResampler(format="flt", frame_size=1 << 15)
-        read_s = 0.0
-        for frame in chain(media.decode(track), [None]):  # None drains the converter
-            for block in to_float.resample(frame):
-                read_s += block.samples / block.sample_rate
-                check_length(read_s, path)
-                yield block.to_ndarray().reshape(block.samples, -1), block.sample_rate
-        if read_s == 0:
-            raise InputError(f"{path} holds no sound. Choose another recording.")
-        # Other formats only estimate their length.
-        if media.format.name == "flac" and read_s < stated_s - 1:
-            raise InputError(f"{path} is cut short at {read_s:.0f} s of {stated_s:.0f} s. Copy it again.")
+def read_recording(path: Path) -> Iterator[np.ndarray | Event]:
+    """All of a file's sound as float32 mono blocks at 16 kHz, with an event for each stretch that is missing.
 
-
-def read_channels(path: Path, *, mix: bool = False) -> Iterator[np.ndarray]:
-    """Blocks of float32 (samples, channels) at 16 kHz. `mix` first averages the channels into one."""
-    if not path.is_file():
-        raise InputError(f"There is no file {path}. Check the path.")
-    if path.stat().st_size == 0:
-        raise InputError(f"{path} is empty. Choose another recording.")
-    resampler = None
-    try:
-        for block, rate in _decode(path):
-            if not np.isfinite(block).all():
-                raise InputError(f"{path} holds samples that are not numbers. Export it again as 16-bit WAV.")
-            block = block.mean(axis=1, keepdims=True) if mix else block
-            resampler = resampler or soxr.ResampleStream(rate, SAMPLE_RATE, block.shape[1])
-            yield block if rate == SAMPLE_RATE else resampler.resample_chunk(block)
-    except InputError:
-        raise
-    except (av.FFmpegError, ValueError, OSError):
-        raise InputError(
-            f"{path} can't be decoded as audio. Use an intact wav, flac, mp3, m4a, ogg or video."
-        ) from None
-    if resampler and rate != SAMPLE_RATE:
-        yield resampler.resample_chunk(block[:0], last=True)
+    Silence stands in for a damaged stretch, so that later times are those that a player shows.
+    """
+    for item in mixed(read_channels(path)):
+        if isinstance(item, Event) and item.kind == "gap":
+            logging.getLogger("memvoice").warning(
+                "%s is cut short at %.0f s. Copy it again if you can.", path, item.at_s
+            )
+        yield item
 
 
 def read_blocks(path: Path) -> Iterator[np.ndarray]:
-    """Blocks of float32 mono samples at 16 kHz."""
-    return (block[:, 0] for block in read_channels(path, mix=True))
+    """Float32 mono blocks at 16 kHz, from a file that must be whole."""
+    for item in mixed(read_channels(path)):
+        if isinstance(item, Event):
+            raise InputError(f"{path} is damaged or cut short at {item.at_s:.0f} s. Copy it again.")
+        yield item
+
+
+def read_channels(path: Path) -> Iterator[np.ndarray | Event]:
+    """Blocks of (samples, channels) at 16 kHz, and events. In a file of several tracks, each is one channel."""
+    if not path.is_file():
+        what = f"{path} is a folder, a pipe or a device" if path.exists() else f"There is no file {path}"
+        raise InputError(f"{what}. Check the path.")
+    if path.stat().st_size == 0:
+        raise InputError(f"{path} is empty. Choose another recording.")
+    samples = 0
+    try:
+        tracks = [_track(path, index, from_s) for index, from_s in _starts_s(path).items()]
+        for item in tracks[0] if len(tracks) == 1 else side_by_side([mixed(each) for each in tracks]):
+            if isinstance(item, Event):
+                check_length(item.at_s + item.lost_s * (item.kind == "dropout"), path)
+                yield replace(item, at_s=samples * 1000 // SAMPLE_RATE / 1000) if item.kind == "gap" else item
+            elif len(item):
+                samples += len(item)
+                check_length(samples / SAMPLE_RATE, path)
+                yield item
+    except InputError:
+        raise
+    except PermissionError:
+        raise InputError(f"{path} cannot be opened. Close it in other programs, and check who may read it.") from None
+    except (av.FFmpegError, ValueError, OSError):
+        raise InputError(
+            f"{path} can't be decoded as audio. Copy it again, or use an intact wav, flac, mp3, m4a, ogg or video."
+        ) from None
+    if not samples:
+        raise InputError(f"{path} holds no sound. Choose another recording.")
+
+
+def _starts_s(path: Path) -> dict[int, float]:
+    """When each sound track starts, after the first to do so. Phones add tracks that FFmpeg has no decoder for."""
+    with track.opened(path) as media:
+        if not media.streams.audio:
+            raise InputError(f"{path} has no sound track. Choose a recording with sound.")
+        check_length((media.duration or 0) / av.time_base, path)
+        starts_s = {index: track.start_s(each) for index, each in enumerate(media.streams.audio) if each.codec_context}
+    first_s = min(starts_s.values())
+    return {index: start_s - first_s for index, start_s in starts_s.items()}
+
+
+def _track(path: Path, index: int, from_s: float) -> Iterator[np.ndarray | Event]:
+    def form(item: av.AudioFrame | Event) -> object:
+        return item if isinstance(item, Event) else (item.sample_rate, item.layout.name, item.format.name)
+
+    yield from _silence(from_s)
+    for key, frames in groupby(track.decode(path, index, from_s), form):  # joined files can differ in form
+        if not isinstance(key, Event):
+            yield from _resampled(frames, path)
+            continue
+        yield key
+        if key.kind == "dropout":
+            yield from _silence(key.lost_s)
+
+
+def _silence(length_s: float) -> Iterator[np.ndarray]:
+    for left in range(round(length_s * SAMPLE_RATE), 0, -BLOCK):
+        yield np.zeros((min(left, BLOCK), 1), np.float32)
+
+
+def _resampled(frames: Iterable, path: Path) -> Iterator[np.ndarray]:
+    to_float, resampler = av.AudioResampler(format="flt", frame_size=BLOCK), None
+    for frame in chain(frames, [None]):  # None drains the converter
+        for converted in to_float.resample(frame):
+            block, rate = converted.to_ndarray().reshape(converted.samples, -1), converted.sample_rate
+            if not np.isfinite(block).all():
+                raise InputError(f"{path} holds samples that are not numbers. Export it again as 16-bit WAV.")
+            if rate != SAMPLE_RATE:
+                resampler = resampler or soxr.ResampleStream(rate, SAMPLE_RATE, block.shape[1])
+            yield resampler.resample_chunk(block) if resampler else block
+    if resampler:
+        yield resampler.resample_chunk(block[:0], last=True)
 
 
 @contextmanager

@@ -1,10 +1,12 @@
-"""Who spoke, for a recording that gives each speaker a channel."""
+"""Who spoke, for a recording that gives each speaker a channel or a track."""
 
 from collections.abc import Iterable
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
+from edge.speech.audio import read_channels
 from edge.speech.setup import Turn
 from shared.interview import SAMPLE_RATE
 
@@ -19,11 +21,17 @@ LEAST_SPEECH_S = 0.6
 JOIN_S = 0.25
 
 
-def channel_turns(blocks: Iterable[np.ndarray]) -> tuple[Turn, ...] | None:
-    """Turns named after their channels, from blocks of (samples, channels).
+def channel_turns(path: Path) -> tuple[Turn, ...] | None:
+    """Turns named after the file's channels or tracks.
 
     None for mono, for ordinary stereo in which every voice is in every channel, and when only one channel has speech.
     """
+    stream = read_channels(path) if isinstance(path, Path) else path
+    return turns_in(item for item in stream if isinstance(item, np.ndarray))
+
+
+def turns_in(blocks: Iterable[np.ndarray]) -> tuple[Turn, ...] | None:
+    """The same from blocks of (samples, channels)."""
     stream = iter(blocks)
     first = next(stream)
     if first.shape[1] < 2:
@@ -57,6 +65,8 @@ def _levels_db(blocks: Iterable[np.ndarray]) -> np.ndarray:
     size = round(FRAME_S * SAMPLE_RATE)
     powers, left = [], None
     for block in blocks:
+        if left is not None and block.shape[1] != left.shape[1]:  # a dropout, or another file joined on
+            block = np.repeat(block.mean(axis=1, keepdims=True), left.shape[1], axis=1)
         samples = block if left is None else np.concatenate([left, block])
         whole = len(samples) // size * size
         powers.append(samples[:whole].reshape(-1, size, block.shape[1]).var(axis=1))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.speech import segmentation, whisper
+from edge.speech import pipeline, whisper
 from edge.speech.audio import check_length, flac_writer
-from edge.speech.listener import Listener, OnWords
+from edge.speech.listener import OnWords
 from edge.speech.setup import Hints, SpeechSettings
 from edge.speech.tape import Tape, to_int16
 from edge.speech.versions import LANGUAGE_WHISPER
@@ -25,7 +25,7 @@ def preload(settings: SpeechSettings) -> None:
     """Download and load every model now, so that nothing is found missing once a patient has spoken."""
     with ThreadPoolExecutor(1) as beside:
         whispers = beside.submit(lambda: [whisper.load(name) for name in (settings.recipe.whisper, LANGUAGE_WHISPER)])
-        segmentation.session()
+        pipeline.preload(settings)
         meter.preload()
         whispers.result()
 
@@ -54,18 +54,18 @@ def listen(
     with (
         one_blas_thread(),
         closing(Tape(audio.parent)) as tape,
-        closing(Listener(tape, settings, hints, on_words, live=live)) as listener,
+        closing(pipeline.Pipeline(tape, settings, hints, on_words, live=live)) as stages,
         flac_writer(audio) as keep,
     ):
         for item in stream:
             if isinstance(item, Event):
-                listener.mark(item)
+                stages.mark(item)
                 continue
             samples = to_int16(item)
             tape.append(samples)
             check_length(tape.samples / SAMPLE_RATE, "The recording")
             keep(samples)
-            listener.advance()
+            stages.advance()
         if not tape.samples:
             raise InputError("The recording holds no sound. Check the microphone or the file.")
-        return listener.finish(visit)
+        return stages.finish(visit)

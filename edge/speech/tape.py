@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from edge.speech.audio import read_blocks
-from edge.speech.segmentation import FRAME
+from edge.speech.frames import FRAME
 from shared.interview import SAMPLE_RATE
 
 FULL_SCALE = 32768

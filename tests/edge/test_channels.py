@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge.speech.audio import read_blocks
-from edge.speech.channels import channel_turns
+from edge.speech.channels import turns_in
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,7 @@ def voices(spoken_file):
 def turns(*channels, hiss=1e-3, block=50_000):
     audio = np.stack(channels, axis=1)
     audio = audio + np.random.default_rng(0).normal(0, hiss, audio.shape)
-    return channel_turns(audio[start : start + block] for start in range(0, len(audio), block))
+    return turns_in(audio[start : start + block] for start in range(0, len(audio), block))
 
 
 @pytest.mark.parametrize(("bleed", "gain"), [(0, 1), (0.15, 1), (0.05, 0.2)])

@@ -1,0 +1,83 @@
+"""Which stretches with no signal are lost sound.
+
+A working microphone always hears the room. But noise gates, telephones, speech synthesisers and editors write their
+silences as zeros too, so each stretch is judged by how the rest of the recording sounds when nobody speaks.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from edge.speech import log
+from edge.speech.dead_air import ROOM_S, DeadAir, Span, Stretch, find_dead_air
+from edge.speech.tape import Tape
+from shared.interview import MIN_PAUSE_S, Event, Interview, Question, Segment, rounded
+
+LONGEST_JOIN_S = 5.0  # between spliced clips
+LONGEST_PADDING_S = 10.0
+LONGEST_PADDING_IN_TASK_S = 3.0
+LONGEST_GATED_S = 30.0  # by then a breath, a chair or the interviewer has opened any gate
+
+
+def with_dropouts(interview: Interview, tape: Tape) -> Interview:
+    """The interview with its muted and zeroed stretches in the log. None that is there already is added again."""
+    logged = [_span(event) for event in interview.log if event.kind == "dropout"]
+    others = [event for event in interview.log if event.kind != "dropout"]
+    # An echo canceller shuts the microphone while the laptop speaks. A "gap" may have been filled with silence.
+    played = log.spans(others, "agent_start", "agent_stop", interview.duration_s)
+    explained = [(event.at_s, end_s + log.ECHO_S) for event, end_s in played]
+    explained += [_span(event) for event in others if event.kind == "gap"]
+    found = [(each.start_s, each.end_s) for each in _lost(find_dead_air(tape, explained), interview)]
+    dropouts = [Event("dropout", start_s, lost_s=rounded(end_s - start_s)) for start_s, end_s in _union(logged + found)]
+    return replace(interview, log=tuple(sorted(others + dropouts, key=lambda event: event.at_s)))
+
+
+def _lost(air: DeadAir, interview: Interview) -> Iterator[Stretch]:
+    pauses = [each for each in air.stretches if not each.at_an_end and each.length_s >= MIN_PAUSE_S]
+    cuts = sum(each.cuts_speech for each in pauses)
+    # Dropouts fall anywhere, so many cut into speech. Silences that keep clear of it, time and again, are meant.
+    gated = len(pauses) - cuts > max(2, min(air.room_count, 5), 4 * cuts)
+    spliced = len(pauses) > air.room_count
+    timed = [question for question in interview.questions if question.task in ("animals", "letter")]
+    for stretch in air.stretches:
+        if any(_shared_s(stretch, task) > max(0.9 * (task.end_s - task.answer_s), ROOM_S) for task in timed):
+            is_lost = True
+        elif gated:
+            is_lost = (stretch.cuts_speech and stretch in pauses) or stretch.length_s > LONGEST_GATED_S
+        elif stretch.at_an_end:
+            ends_task = stretch.start_s and any(_shared_s(stretch, task) > LONGEST_PADDING_IN_TASK_S for task in timed)
+            is_lost = bool(ends_task) or stretch.length_s > LONGEST_PADDING_S
+        elif spliced and stretch.length_s <= LONGEST_JOIN_S and _parts_speakers(stretch, interview.segments):
+            is_lost = False
+        else:
+            is_lost = stretch.touches_speech or stretch.length_s >= _least_loss_s(air.room_level / stretch.level)
+        if is_lost:
+            yield stretch
+
+
+def _least_loss_s(room_to_stretch: float) -> float:
+    """The further below the room a stretch lies, the less of it is needed to show that the microphone was off."""
+    return MIN_PAUSE_S if room_to_stretch > 40 else ROOM_S if room_to_stretch > 4 else LONGEST_JOIN_S
+
+
+def _shared_s(stretch: Stretch, task: Question) -> float:
+    return min(stretch.end_s, task.end_s) - max(stretch.start_s, task.answer_s)
+
+
+def _parts_speakers(stretch: Stretch, segments: Sequence[Segment]) -> bool:
+    after = bisect_left(segments, (stretch.start_s + stretch.end_s) / 2, key=lambda segment: segment.start_s)
+    return 0 < after < len(segments) and segments[after - 1].role != segments[after].role
+
+
+def _span(loss: Event) -> Span:
+    return loss.at_s, rounded(loss.at_s + loss.lost_s)
+
+
+def _union(spans: Iterable[Span]) -> list[Span]:
+    whole: list[Span] = []
+    for start_s, end_s in sorted(spans):
+        if whole and start_s <= whole[-1][1]:
+            start_s, earlier_end_s = whole.pop()
+            end_s = max(end_s, earlier_end_s)
+        whole.append((start_s, end_s))
+    return whole

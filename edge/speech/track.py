@@ -1,0 +1,77 @@
+"""One sound track of a file, decoded on the clock that a player shows, with what is missing from it."""
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+
+from edge.speech import cut_short
+from shared.interview import Event, rounded
+
+JITTER_S = 0.1  # timestamps that a browser or a phone took from the wall clock stray this far
+RESTART_S = 1.0  # a clock that goes back by more belongs to a second file, joined on
+LATEST_OGG_START_S = 10.0  # a later start is a piece of a longer stream; an earlier one has lost its first pages
+_TAG = re.compile(rb"\0*(ID3|TAG|APETAGEX|LYRICSBEGIN)")
+
+
+@contextmanager
+def opened(path: Path, **options: str) -> Iterator[InputContainer]:
+    # FFmpeg follows playlists to other files and hosts unless it is given an open file and no protocol.
+    with (
+        path.open("rb") as file,
+        av.open(file, "r", options={"protocol_whitelist": "none", **options}, metadata_errors="ignore") as media,
+    ):
+        yield media
+
+
+def start_s(track: av.AudioStream) -> float:
+    stated_s = float((track.start_time or 0) * (track.time_base or 0))
+    return 0.0 if track.container.format.name == "ogg" and stated_s < LATEST_OGG_START_S else stated_s
+
+
+def decode(path: Path, index: int, from_s: float = 0.0) -> Iterator[av.AudioFrame | Event]:
+    """Frames, with a "dropout" in place of those that are damaged or absent, and a "gap" last if the file is cut short.
+
+    `from_s` is where this track starts on the clock of the events.
+    """
+    with opened(path) as media:
+        kind = media.format.name
+    # FFmpeg's parser for bare AAC renumbers the bytes, which hides those that were skipped as damaged.
+    with opened(path, fflags="+noparse" if kind == "aac" else "-noparse") as media:
+        track = media.streams.audio[index]
+        if track.name == "flac":  # it would play damaged frames as loud noise
+            track.codec_context.options = {"err_detect": "crccheck+explode"}
+        read = cut_short.Reading()
+        origin_s, damaged = start_s(track), False
+        for packet in read.packets(media, track):
+            try:
+                frames = packet.decode()
+            except av.FFmpegError:
+                damaged = read.ended_badly = True
+                continue
+            for frame in frames:
+                if kind in cut_short.BARE_FORMATS:
+                    lost_s = _skipped_s(path, read, packet.pos)
+                else:
+                    ahead_s = 0.0 if frame.time is None else frame.time - origin_s - read.clock_s
+                    origin_s += ahead_s if ahead_s < -RESTART_S else 0.0
+                    lost_s = ahead_s if ahead_s > (0.001 if damaged else JITTER_S) else 0.0
+                if lost_s := rounded(lost_s):
+                    yield Event("dropout", rounded(from_s + read.clock_s), lost_s=lost_s)
+                read.decoded(packet, frame.samples / frame.sample_rate, lost_s)
+                damaged = False
+                yield frame
+        if read.sound_s and (lost_s := cut_short.missing_s(path, media, track, read)):
+            yield Event("gap", math.floor((from_s + read.clock_s) * 1000) / 1000, lost_s=rounded(lost_s))
+
+
+def _skipped_s(path: Path, read: cut_short.Reading, position: int | None) -> float:
+    """Bare MP3 and AAC have no timestamps, so what they lost is judged by the bytes that gave no sound."""
+    if position is None or not read.sound_s or position <= read.end_byte:
+        return 0.0
+    skipped = cut_short.bytes_at(path, read.end_byte, position - read.end_byte)
+    return 0.0 if _TAG.match(skipped) else read.seconds_in(position - read.end_byte)
