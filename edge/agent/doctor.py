@@ -19,9 +19,11 @@ from edge.capture.loudspeaker import play
 from edge.capture.recorder import Recorder
 from edge.interviews.process import preload, process
 from edge.site.settings import Settings
+from edge.speech import voice_model_source
 from edge.store import plan
 from shared.interview import SAMPLE_RATE, Visit
 from shared.interview.script import DEFAULT_SCRIPT, read_script
+from shared.model_file.standing import why_no_score
 from shared.runtime.errors import InputError, SetupError, describe
 from shared.runtime.storage import private_folder
 
@@ -124,8 +126,12 @@ def check_models(settings: Settings) -> str:
     load_cues(settings.script, settings.script_path.parent)
     preload(settings)
     speech = f"{settings.recipe.whisper.partition('@')[0]} and the other speech models load from this disk."
+    if not settings.diariser:
+        speech += f" {voice_model_source.describe(settings.recipe.voice_model)}"
     if settings.model is None:
         return f"{speech} Visits will not be scored until a model is installed with `edge models import`."
+    if reason := why_no_score(settings.model.info):
+        raise SetupError(f"{settings.model.name} will score no one. {reason}")
     simulated = ", trained on SIMULATED data" if settings.model.info.simulated else ""
     return f"{speech} Visits are scored by {settings.model.name}{simulated}."
 

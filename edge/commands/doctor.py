@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
         """Check the microphone, loudspeaker, disk, models and speed, and say how to mend each."""
         from edge.agent.doctor import examine
         from edge.capture.devices import quiet_drivers
-        from edge.site.settings import choose
+        from edge.site.settings import settings_for
         from edge.store.folder import store
         from shared.runtime.command import as_options, say
 
@@ -27,7 +27,7 @@ def register(app: typer.Typer) -> None:
         ready = True
         with quiet_drivers():
             for finding in examine(
-                lambda: choose(model, whisper, diariser, script, voice_model=voice_model),
+                lambda: settings_for(model, whisper, diariser, script, voice_model=voice_model),
                 out or store(),
                 microphone,
                 loudspeaker,

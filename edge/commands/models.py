@@ -20,6 +20,7 @@ def import_(
 ) -> None:
     """Check a signed model, show its card and install it."""
     from edge.site import installed
+    from shared.model_file.standing import why_no_score
 
     before = installed.read_defaults().current
     name, package = installed.import_model(file, name, as_default=use)
@@ -29,7 +30,7 @@ def import_(
         say(f"It was trained on simulated data, so it is never the default. To try it, give --model {name}.")
     elif package.manifest.recipe is None:
         say(f"It has no recipe, so it scores tables only: edge predict TABLE --model {name}")
-    elif reason := installed.why_no_scores(package.model.info):
+    elif reason := why_no_score(package.model.info):
         kept = f" The default is still {before}." if before not in (None, name) else ""
         say(f"It will score no one. {reason}{kept}")
     elif use:
@@ -71,6 +72,7 @@ def use(
 ) -> None:
     """Choose the model that scores interviews when no --model is given."""
     from edge.site import installed
+    from shared.model_file.standing import why_no_score
 
     if [name is not None, previous, none].count(True) != 1:
         raise InputError("Give one of a model's name, --previous and --none.")
@@ -84,7 +86,7 @@ def use(
     info = installed.read_installed(name).model.info
     if info.recipe is None:
         say("It cannot score recordings, so `edge listen` and `edge analyse` will need another --model.")
-    elif reason := installed.why_no_scores(info):
+    elif reason := why_no_score(info):
         say(f"It will score no one. {reason}")
 
 
@@ -133,12 +135,13 @@ def pack(
     out: Annotated[Path, typer.Argument(help="The file to write.")] = Path("speech-models.zip"),
     model: options.Model = None,
     whisper: options.Whisper = None,
+    voice_model: options.VoiceModel = None,
     script: options.Script = None,
 ) -> None:
     """Put the speech models that a model needs into one file, for a laptop that is never online."""
     from edge.site import settings, speech_pack
 
-    chosen = settings.choose(model=model, whisper=whisper, script=script)
+    chosen = settings.settings_for(model=model, whisper=whisper, script=script, voice_model=voice_model)
     if chosen.diariser:
         raise InputError(
             "A pack cannot hold pyannote.audio's pipelines, as they are pickles. Copy its folder yourself."

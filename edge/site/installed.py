@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from shared.exchange.names import plain_name
 from shared.exchange.store import installed_names, installed_path, models_folder, open_named
-from shared.model_file import Model, ModelInfo
+from shared.model_file import Model
+from shared.model_file.standing import track_record, why_no_score
 from shared.runtime.errors import InputError
 from shared.runtime.storage import private_folder, read_record, write_file, write_record
 
@@ -48,22 +49,17 @@ def read_installed(name: str) -> Package:
     return read_package(installed_path(name), name)
 
 
-def why_no_scores(info: ModelInfo) -> str | None:
-    return None if info.results.beats_chance else "The model has not been shown to beat guessing."
-
-
 def summary(name: str) -> str:
     """One line about an installed model, or about why it cannot be used."""
     try:
         package = read_installed(name)
     except InputError as error:
         return f"UNUSABLE: {error}"
-    info, (low, high) = package.model.info, package.model.info.results.interval
-    return (
-        f"{'SIMULATED; ' * info.simulated}{'tables only; ' * (info.recipe is None)}{'/'.join(info.classes)}; "
-        f"macro-F1 {info.results.macro_f1:.0%} ({low:.0%} to {high:.0%}) on {info.results.people} people; "
-        f"from {package.signer.name}, {package.manifest.exported}"
-    )
+    info = package.model.info
+    kind = info.target.name if info.target else "/".join(info.classes)
+    marks = {"SIMULATED": info.simulated, "tables only": info.recipe is None, "SCORES NO ONE": why_no_score(info)}
+    origin = f"from {package.signer.name}, {package.manifest.exported}"
+    return "; ".join([*(mark for mark, holds in marks.items() if holds), kind, track_record(info), origin])
 
 
 def import_model(path: Path, name: str | None = None, *, as_default: bool = True) -> tuple[str, Package]:
@@ -88,7 +84,7 @@ def import_model(path: Path, name: str | None = None, *, as_default: bool = True
         names = chain([wanted], (f"{wanted[:58]}-{number}" for number in count(2)))
         name = next(n for n in names if not installed_path(n).exists() or installed_path(n).read_bytes() == content)
         write_file(installed_path(name), content)
-        displaces = defaults.current is not None and why_no_scores(info) is not None
+        displaces = defaults.current is not None and why_no_score(info) is not None
         if as_default and info.recipe is not None and not info.simulated and not displaces:
             _switch(defaults, name)
     return name, package

@@ -19,7 +19,7 @@ from shared.exchange.package import build_package, open_package
 from shared.features.catalogue import NAMES
 from shared.model_file import Results, with_info
 from shared.runtime.errors import InputError
-from tests.shared.made_up import made_up_model
+from tests.shared.made_up import made_up_confounded_model, made_up_model, made_up_score_model
 
 KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))
 PUBLIC = keys.PublicKey(KEY.public_key().public_bytes_raw(), "leeds")
@@ -30,7 +30,7 @@ def run(*arguments):
 
 
 def model(seed=0, **changes):
-    return made_up_model(**{"features": NAMES[:3], "seed": seed, "recipe": settings.choose().recipe, **changes})
+    return made_up_model(**{"features": NAMES[:3], "seed": seed, "recipe": settings.settings_for().recipe, **changes})
 
 
 def signed(name="first", key=KEY, card="# The card", **changes):
@@ -80,7 +80,7 @@ def rezipped():
 
 
 def with_recipe(**changes):
-    return signed(recipe=replace(settings.choose().recipe, **changes))
+    return signed(recipe=replace(settings.settings_for().recipe, **changes))
 
 
 REFUSALS = {
@@ -147,7 +147,7 @@ def test_import_shows_the_card_as_plain_text_and_sets_the_default(receive):
     said = receive(signed(card="# The card\x1b[2J\n"))
     assert "# The card[2J" in said and "8 test vectors pass" in said
     assert installed.find_model(None).content == installed.find_model("FIRST").content == model().content
-    assert run("list").startswith("* first  HC/ND; macro-F1 84% (71% to 93%) on 40 people; from leeds")
+    assert run("list").startswith("* first  HC/ND; macro-F1 84% (71% to 93%; chance 50%) on 40 people; from leeds")
     assert PUBLIC.fingerprint in run("show")
 
 
@@ -190,12 +190,23 @@ def test_a_model_for_tables_does_not_displace_one_for_interviews(receive):
     assert default() == "first"
 
 
-def test_a_model_at_chance_does_not_displace_a_good_one(receive):
+@pytest.mark.parametrize(
+    "unfit",
+    [{"results": Results(0.55, (0.4, 0.7), 0.5, 40)}, {"sites": made_up_confounded_model().info.sites}],
+    ids=["at chance", "learnt the site"],
+)
+def test_a_model_that_may_score_no_one_does_not_displace_a_good_one(receive, unfit):
     receive(signed())
-    said = receive(signed("guessing", results=Results(0.55, (0.4, 0.7), 0.5, 40)))
+    said = receive(signed("unfit", **unfit))
     assert "score no one" in said and "still first" in said and "now the default" not in said
-    assert (installed.installed_names(), default()) == (["first", "guessing"], "first")
-    assert "score no one" in run("use", "guessing")
+    assert (installed.installed_names(), default()) == (["first", "unfit"], "first")
+    assert "unfit  SCORES NO ONE" in run("list")
+    assert "score no one" in run("use", "unfit")
+
+
+def test_a_model_of_a_test_score_is_listed(receive):
+    receive(build_package(made_up_score_model(), "score", "2027-01-02", "# The card", KEY))
+    assert "RMSE" in run("list")
 
 
 def test_a_revoked_key_takes_its_models_out_of_use(receive, tmp_path):
