@@ -2,66 +2,68 @@
 
 import datetime
 import io
-import re
+import warnings
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from shared.runtime.errors import InputError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls and any workbook with a password
 MAX_UNPACKED_BYTES = 500_000_000
-
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+MAX_SCANNED_BYTES = 10_000_000  # unpacked; about a second of openpyxl's time
 
 
 def worksheets(content: bytes, path: Path, max_cells: int) -> list[list[list[str]]]:
     """The visible worksheets. Each starts at cell A1, so that positions are those that the user sees."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    too_wide = InputError(
+        f"{path} spans over the limit of {max_cells:,} cells. Delete stray far-off cells, or split it."
+    )
     try:
         if content.startswith(SIGNATURES[0]):
-            _check_size(content, path, max_cells)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grids = [
-            book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
-                skip_empty_area=False, preserve_errors=True
-            )
-            for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
-        ]
+            unpacked_bytes = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
+            if unpacked_bytes > MAX_UNPACKED_BYTES:
+                raise InputError(f"{path} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
+            if unpacked_bytes <= MAX_SCANNED_BYTES and _spans_over(content, max_cells):
+                raise too_wide
+        book, grids = CalamineWorkbook.from_filelike(io.BytesIO(content)), []
+        for about in book.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible and about.typ == SheetTypeEnum.WorkSheet:
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                max_cells -= (sheet.total_height + 1) * (sheet.total_width + 1)
+                if max_cells < 0:
+                    raise too_wide
+                grids.append(sheet.to_python(skip_empty_area=False, preserve_errors=True))
     except (InputError, KeyboardInterrupt):
         raise
-    except BaseException:  # a panic in the Rust library is no Exception
+    except BaseException as error:  # a panic in the Rust library is no Exception
+        if "limit exceeded" in str(error):
+            raise too_wide from None
         raise InputError(
             f"{path} is damaged, has a password, or is not a workbook. Save it again as xlsx or CSV."
         ) from None
     return [[[_text(cell) for cell in row] for row in grid] for grid in grids]
 
 
-def _check_size(content: bytes, path: Path, max_cells: int) -> None:
-    """The library makes room for a worksheet's whole rectangle, so one stray cell far away could exhaust memory."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{path} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
-        cells = 0
-        for name in archive.namelist():
-            if "worksheets/" in name:
-                with archive.open(name) as part:
-                    last_row, letters, rest = 0, {b"A"}, b""
-                    while block := part.read(1 << 20):
-                        if found := _FILLED_CELL.findall(rest + block):
-                            letters.update(column for column, _ in found)
-                            last_row = max(last_row, *(int(row) for _, row in found))
-                        rest = block[-200:]
-                cells += last_row * max(map(_column_number, letters))
-    if cells > max_cells:
-        raise InputError(
-            f"{path} spans over the limit of {max_cells:,} cells. Delete stray far-off cells, or split it."
-        )
+def _spans_over(content: bytes, max_cells: int) -> bool:
+    """Calamine makes room for a worksheet's whole rectangle, up to 3 GB, before its size can be asked.
 
+    openpyxl is much slower, but streams. What it can't read, such as ods, is left for Calamine to judge.
+    """
+    from openpyxl import load_workbook
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # the stated ones can be wrong, and take in cells that are only formatted
+            width = 0
+            for height, row in enumerate(sheet.values, 1):
+                if filled := [column for column, cell in enumerate(row, 1) if cell is not None]:
+                    width = max(width, filled[-1])
+                    if height * width > max_cells:
+                        return True
+    return False
 
 
 def _text(cell: object) -> str:
