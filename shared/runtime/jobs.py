@@ -2,13 +2,8 @@
 
 import ipaddress
 import logging
-import multiprocessing
-import multiprocessing.connection
-import os
-import signal
-import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -17,6 +12,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from shared.runtime.errors import InputError, SetupError, how_to_install
+from shared.runtime.pool import Pool
 from shared.runtime.threads import cores
 
 Job = TypeVar("Job")
@@ -38,17 +34,17 @@ class Compute:
 
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 1:
-            raise InputError(f"--workers must be 1 or more, not {self.workers}.")
+            raise InputError(f"`workers=` must be 1 or more, not {self.workers}.")
         if self.scheduler is None:
             if self.tls:
-                raise InputError("--tls is for a cluster. Name one with --scheduler, or leave --tls out.")
+                raise InputError("`tls=` is for a cluster. Name one with `scheduler=`, or leave `tls=` out.")
         elif not is_private(self.address):
             raise InputError(
                 f"{self.scheduler} is beyond this machine, and patient data only travels over TLS. "
-                "Use --scheduler tls://HOST:PORT with --tls FOLDER."
+                "Use `scheduler=tls://HOST:PORT` with `tls=FOLDER`."
             )
         elif self.address.startswith("tls://") != bool(self.tls):
-            raise InputError(f"A tls:// scheduler and --tls, a folder with {', '.join(TLS_FILES)}, go together.")
+            raise InputError(f"A tls:// scheduler and `tls=`, a folder with {', '.join(TLS_FILES)}, go together.")
         elif self.tls and (absent := [name for name in TLS_FILES if not (self.tls / name).is_file()]):
             raise InputError(f"{self.tls} lacks {', '.join(absent)}. Ask whoever runs the cluster for them.")
 
@@ -106,33 +102,17 @@ def _drain(
             yield running.pop(future), future.result()
 
 
-def _start_worker(threads: int, lifeline: Any) -> None:
-    """Take a share of the cores, leave Ctrl-C to the parent, and end when the parent does, however it ends."""
-    os.environ.update(dict.fromkeys(("MEMVOICE_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(threads)))
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def follow() -> None:
-        multiprocessing.connection.wait([lifeline])
-        os._exit(1)
-
-    threading.Thread(target=follow, daemon=True).start()
-
-
 def _on_cores(
     function: Callable[[Job], Result], jobs: Iterable[Job], workers: int
 ) -> Generator[tuple[int, Result], None, None]:
-    context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (max(1, cores() // workers), lifeline))
+    pool = Pool(workers)
     try:
         yield from _drain(lambda job: pool.submit(function, job), jobs, lambda: workers + 1)
         pool.shutdown()
     except BrokenProcessPool:
-        raise SetupError("A worker stopped, perhaps for lack of memory. Run again with --workers 1.") from None
+        raise SetupError("A worker stopped, perhaps for lack of memory. Run again with `workers=1`.") from None
     finally:
-        held.close()
-        pool.shutdown(cancel_futures=True)
-        lifeline.close()
+        pool.kill()
 
 
 def _on_cluster(
@@ -141,7 +121,7 @@ def _on_cluster(
     try:
         from distributed import Client, KilledWorker, Security
     except ModuleNotFoundError:
-        raise SetupError(f"--scheduler needs Dask. {how_to_install('cluster')}") from None
+        raise SetupError(f"`scheduler=` needs Dask. {how_to_install('cluster')}") from None
 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     security = None
@@ -153,7 +133,7 @@ def _on_cluster(
     try:
         client = Client(compute.address, security=security, timeout=CONNECT_S, set_as_default=False)
     except OSError:
-        raise InputError(f"No Dask scheduler answers at {compute.address}. Check the address and --tls.") from None
+        raise InputError(f"No Dask scheduler answers at {compute.address}. Check the address and `tls=`.") from None
 
     def width() -> int:
         threads = client.nthreads()

@@ -41,7 +41,7 @@ def test_an_error_stops_the_other_workers():
 
 
 def test_a_dead_worker_is_reported():
-    with pytest.raises(SetupError, match="--workers 1"):
+    with pytest.raises(SetupError, match="`workers=1`"):
         list(run_jobs(os._exit, [1, 1], Compute(workers=2)))
 
 
@@ -84,5 +84,5 @@ def test_a_tls_cluster_takes_its_own_certificate_and_no_other(tmp_path):
         with pytest.raises(ValueError, match="private words"):
             list(run_jobs(float, ["private words"], Compute(cluster.scheduler_address, ours)))
         assert "private words" not in repr([list(worker._deque_handler.deque) for worker in cluster.workers.values()])
-        with pytest.raises(InputError, match="--tls"):
+        with pytest.raises(InputError, match="`tls=`"):
             list(run_jobs(math.sqrt, [4], Compute(cluster.scheduler_address, certificates(tmp_path / "other"))))
