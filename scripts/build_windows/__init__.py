@@ -1,0 +1,1 @@
+"""The Windows installer, built on Linux or macOS. See docs/install.md."""
