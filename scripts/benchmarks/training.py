@@ -21,7 +21,7 @@ from shared.runtime.storage import as_json
 from shared.table import Table, read_table
 from shared.table.sheet import write_csv
 from trainer import evaluate
-from trainer.methods.names import COMPARED
+from trainer.report.titles import TITLES
 from trainer.study.points import points, span
 from trainer.study.runner import Runner
 
@@ -54,7 +54,7 @@ def show(results: dict[str, dict]) -> None:
         print("|", " | ".join([title, *map(cell, results.values()), last]), "|")
 
     print("| method |", " | ".join(results), "| mean |\n" + "|---" * (len(results) + 2) + "|")
-    for method, title in COMPARED.items():
+    for method, title in TITLES.items():
         scores = [each["methods"][method]["macro_f1"] for each in results.values() if method in each["methods"]]
         if scores:
             cells = [
@@ -109,7 +109,7 @@ def chance(tables: Tables, out: Path = OUT, draws: int = 3) -> None:
             scores = [each["methods"][method] for each in results]
             above = sum(score["interval"][0] > results[0]["chance"] for score in scores)
             mean = points(np.mean([score["macro_f1"] for score in scores]))
-            print(f"  {COMPARED[method]:<30}{mean}   intervals above guessing: {above} of {draws}")
+            print(f"  {TITLES[method]:<30}{mean}   intervals above guessing: {above} of {draws}")
 
 
 @app.command(context_settings={"ignore_unknown_options": True})

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from trainer.data.repeatable import repeatable
 from trainer.data.rows import Rows
 from trainer.generators.vae import VAE
-from trainer.methods.paper import DNN, ROUNDS, Experiment
+from trainer.methods.paper import DNN, ROUNDS, Experiment, algorithm_1
 from trainer.methods.selection import eval_split, rfe
 from trainer.networks.budget import Budget
 from trainer.networks.layers import DROPOUT, LEAK
@@ -67,7 +67,7 @@ def main() -> None:
     scaler, marks = rfe(train), [time.perf_counter()]
     with repeatable():
         for seed in range(2):
-            Experiment(train, held, scaler, (seed,)).algorithm_1("vae")
+            algorithm_1(Experiment(train, held, scaler, (seed,)), "vae")
             marks.append(time.perf_counter())
         keras_rounds(scaler(train.values), train.labels, scaler(held.values), held.labels)
     first, later, plain = np.diff([*marks, time.perf_counter()]) * [1, 1, ROUNDS / KERAS_ROUNDS]

@@ -9,10 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 
 from trainer import Augmenter, Classifier
-from trainer.methods.names import CONTROLS, GENERATORS
+from trainer.generators import SOURCES
 
 
-@pytest.mark.parametrize("generator", GENERATORS | CONTROLS)
+@pytest.mark.parametrize("generator", SOURCES)
 def test_every_generator_learns_its_classes_from_less_than_one_batch(generator, made_up_table):
     table = made_up_table(people=24, signal=4)
     real = 500 + 10 * table.values

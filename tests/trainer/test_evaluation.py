@@ -5,10 +5,10 @@ import pytest
 
 from shared.runtime.errors import InputError
 from trainer import evaluate
-from trainer.methods.names import COMPARED
+from trainer.data.dataset import Dataset
+from trainer.methods.registry import METHODS
 from trainer.report import page, words
 from trainer.study import plan, trial
-from trainer.study.dataset import Dataset
 from trainer.study.runner import Runner
 
 
@@ -16,7 +16,7 @@ def test_on_noise_every_method_is_at_chance_though_each_persons_visits_are_alike
     rng = np.random.default_rng(0)
     table = made_up_table(signal=0, visits=3, age=np.repeat(rng.normal(70, 5, 60), 3))
     result = evaluate(replace(table, features=(*table.features[:-1], "mfcc_1")), repeats=1)
-    assert list(result.summary.methods) == list(COMPARED)
+    assert list(result.summary.methods) == list(METHODS)
     for name, score in result.summary.methods.items():
         assert score.interval[0] < 0.5, name
     assert np.mean([score.macro_f1 for score in result.summary.methods.values()]) == pytest.approx(0.5, abs=0.1)

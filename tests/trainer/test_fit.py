@@ -9,8 +9,8 @@ import pytest
 
 from shared.model_file.decision import is_novel
 from trainer import fit
+from trainer.data.dataset import Dataset
 from trainer.report import page
-from trainer.study.dataset import Dataset
 from trainer.study.plan import cross_validation
 
 

@@ -13,9 +13,9 @@ import pytest
 from shared.features.catalogue import PAPER
 from shared.runtime.errors import InputError, SetupError
 from shared.table import Table
+from trainer.data.dataset import Dataset
 from trainer.reproduction import experiments, mnist, tables
 from trainer.reproduction.feature_sets import table_3
-from trainer.study.dataset import Dataset
 from trainer.study.plan import cross_validation
 
 

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from trainer.commands import options
-from trainer.methods.names import COMPARED
 
 
 def register(app: typer.Typer) -> None:
@@ -19,9 +18,7 @@ def register(app: typer.Typer) -> None:
         ] = None,
         methods: Annotated[
             str,
-            typer.Option(
-                metavar="A,B", help=f"Only these; the first is compared with the rest. From {', '.join(COMPARED)}."
-            ),
+            typer.Option(metavar="A,B", help="Only these; the first is compared with the rest."),
         ] = "",
         permutations: Annotated[
             int, typer.Option(metavar="N", help="Test the first method against N shuffles of the classes.")

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from trainer.commands import options
-from trainer.methods.names import EXPORTABLE
 
 
 def register(app: typer.Typer) -> None:
@@ -18,7 +17,9 @@ def register(app: typer.Typer) -> None:
         fold: Annotated[
             int | None, typer.Option(metavar="K", help="Train and test on fold 1 to 5 alone, for a quick look.")
         ] = None,
-        method: Annotated[str, typer.Option(metavar="NAME", help=f"One of {', '.join(EXPORTABLE)}.")] = "default",
+        method: Annotated[
+            str, typer.Option(metavar="NAME", help="default, paper, dnn, vae, cgan... A wrong name lists them all.")
+        ] = "default",
         seed: options.Seed = 0,
         out: options.Out = Path("models"),
         subject: options.Subject = "subject",

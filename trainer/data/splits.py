@@ -10,6 +10,7 @@ from shared.runtime.errors import InputError
 from trainer.data.rows import Rows
 
 FOLDS = 5
+INNER_FOLDS = 6
 
 
 def seeded(*path: int | str) -> np.random.Generator:

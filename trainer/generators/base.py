@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trainer.data.rows import Rows
+from trainer.generators import Sampler
 from trainer.networks.budget import Budget
 from trainer.networks.layers import Pass, new_network, noise_bank, noise_offsets
 from trainer.networks.loop import Adam, Networks, Objective, Pool, batches, train
@@ -16,8 +17,6 @@ from trainer.networks.runtime import tf
 REFERENCE_ROWS = 128
 ROWS_AT_ONCE = 256
 Sizes = dict[str, tuple[int, int, int]]
-Sampler = Callable[[Rows], NDArray[np.float32]]
-"""Makes one new row for each row given, with the same label, for every member: (members, rows, columns)."""
 
 
 @dataclass(frozen=True)

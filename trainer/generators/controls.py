@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 
 from trainer.data.rows import Rows
-from trainer.generators.base import Sampler
+from trainer.generators import Sampler
 from trainer.networks.budget import Budget
 
 NOISE_SDS = 0.5

@@ -1,6 +1,7 @@
 """The default method: several experts learn from everyone, and inner cross-validation weighs and calibrates them."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,12 +9,11 @@ from scipy import optimize, special
 
 from trainer.data.describe import set_thresholds
 from trainer.data.rows import Rows
-from trainer.data.scaling import robust_scaler
-from trainer.data.splits import assign_folds, seeded
-from trainer.generators import SOURCES
-from trainer.methods.experts import solved_experts, trained_experts
-from trainer.methods.fitted import Fitted, Tick
-from trainer.methods.names import GENERATORS, INNER_FOLDS
+from trainer.data.scaling import Scaler, robust_scaler
+from trainer.data.splits import INNER_FOLDS, assign_folds, seeded
+from trainer.generators import GENERATORS
+from trainer.methods.experts import AUGMENTED_EXPERT, solved_experts, trained_experts
+from trainer.methods.method import Fitted, Tick
 from trainer.networks.budget import Budget
 from trainer.networks.network import Branch, Network
 
@@ -23,8 +23,32 @@ WEIGHT_PENALTY = 1.0
 LEAST_WEIGHT = 1e-3  # so that the experts still order the classes where none of them has proved itself
 
 
-def fit_default(rows: Rows, seed: tuple[int, ...], tick: Tick = lambda: None) -> dict[str, Fitted]:
-    """The default model, and the same without the expert that learnt from generated rows."""
+@dataclass(frozen=True)
+class Panel:
+    """The experts that learnt from all of `rows`, and the logits of their like for rows that those had not seen."""
+
+    rows: Rows
+    scaler: Scaler
+    experts: dict[str, Branch]
+    held_out: dict[str, NDArray]
+
+    def combined(self, generated: bool) -> Fitted:
+        """One network, with or without the expert that learnt from generated rows."""
+        rows, names = self.rows, [name for name in self.experts if generated or name != AUGMENTED_EXPERT]
+        logits, bias = np.stack([self.held_out[name] for name in names]), np.log(rows.priors)
+        weights, shares = weigh_experts(logits, rows)
+        branches = tuple(self.experts[name].times(weight) for name, weight in zip(names, weights, strict=True))
+        held_out = special.softmax(np.tensordot(weights, logits, 1) + bias, axis=1)
+        return Fitted(
+            Network(rows.values.shape[1], self.scaler, branches, bias.astype(np.float32)),
+            tuple(rows.priors.tolist()),
+            set_thresholds(rows, held_out),
+            held_out=held_out,
+            choice=dict(zip(names, shares.round(3).tolist(), strict=True)),
+        )
+
+
+def train_panel(rows: Rows, seed: tuple[int, ...], tick: Tick) -> Panel:
     scaler, rng = robust_scaler(rows), seeded(*seed, "default")
     scaled = rows.with_values(scaler(rows.values))
     budget = Budget.for_people(rows.headcount)
@@ -39,20 +63,7 @@ def fit_default(rows: Rows, seed: tuple[int, ...], tick: Tick = lambda: None) ->
             logits = held_out.setdefault(name, np.zeros((len(rows), rows.classes)))
             logits[~part] = expert(scaled.values[~part]).numpy()
         tick()
-
-    def combine(names: list[str]) -> Fitted:
-        logits, bias = np.stack([held_out[name] for name in names]), np.log(rows.priors)
-        weights, shares = weigh_experts(logits, rows)
-        branches = tuple(experts[name].times(weight) for name, weight in zip(names, weights, strict=True))
-        thresholds = set_thresholds(rows, special.softmax(np.tensordot(weights, logits, 1) + bias, axis=1))
-        network = Network(rows.values.shape[1], scaler, branches, bias.astype(np.float32))
-        choice = dict(zip(names, shares.round(3).tolist(), strict=True))
-        return Fitted(network, tuple(rows.priors.tolist()), thresholds, np.unique(rows.people), choice)
-
-    return {
-        "default": combine(list(experts)),
-        "default-real-only": combine([name for name in experts if name != "DNN + generators"]),
-    }
+    return Panel(rows, scaler, experts, held_out)
 
 
 def weigh_experts(logits: NDArray, rows: Rows) -> tuple[NDArray, NDArray]:
@@ -83,8 +94,8 @@ def _generate(
     originals = np.tile(np.arange(len(tame)), max(1, GENERATED_ROWS // len(tame)))
     learn = [tame.balanced_weights * part for part in parts]
     made = []
-    for name in GENERATORS:
-        made.append(SOURCES[name](tame, learn, budget, rng)(tame.take(originals)))
+    for source in GENERATORS.values():
+        made.append(source.train(tame, learn, budget, rng)(tame.take(originals)))
         tick()
     for member, part in enumerate(parts):
         yield [tame.take(originals).with_values(each[member]).take(part[originals]) for each in made]

@@ -16,6 +16,7 @@ from trainer.networks.classifier import Training, train_classifiers
 from trainer.networks.loop import Adam, Pool
 from trainer.networks.network import Branch, Dense, View
 
+AUGMENTED_EXPERT = "DNN + generators"
 WAVE_FREQUENCY = 1.3
 GENERATED_SHARE = 0.3
 WIDE = 128  # with enough people for networks this wide, heavy dropout repays twice the width
@@ -52,7 +53,7 @@ def trained_experts(
         Dense(np.hstack([each.weights for each in hidden]), np.hstack([each.bias for each in hidden])),
         Dense(np.vstack([each.weights for each in output]), np.sum([each.bias for each in output], axis=0)),
     )
-    return {"DNN": Branch(plain, view), "DNN + generators": Branch(joined, view).times(1 / len(augmented))}
+    return {"DNN": Branch(plain, view), AUGMENTED_EXPERT: Branch(joined, view).times(1 / len(augmented))}
 
 
 def _solve_waves(rows: Rows, view: View) -> Branch:

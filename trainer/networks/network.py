@@ -71,6 +71,11 @@ class Network:
         scaled = tf.clip_by_value((filled - self.scaler.centres) / self.scaler.scales, -FARTHEST, FARTHEST)
         return tf.nn.softmax(self.logits(scaled))
 
+    def within(self, columns: NDArray[np.intp], features: int) -> "Network":
+        """The same network, for a table of `features` columns, of which it was given only `columns`."""
+        scaler = replace(self.scaler, columns=columns[self.scaler.columns].astype(np.int32))
+        return replace(self, features=features, scaler=scaler)
+
     def logits(self, scaled: tf.Tensor) -> tf.Tensor:
         return sum((branch(scaled) for branch in self.branches), start=tf.constant(self.bias))
 

@@ -7,8 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from shared.features.catalogue import BY_NAME
 from shared.runtime.storage import as_json
-from trainer.methods.names import GENERATORS, TITLES
+from trainer.generators import GENERATORS
 from trainer.report import plots, words
+from trainer.report.titles import TITLES
 from trainer.study import outputs
 from trainer.study.summary import Summary
 

@@ -9,7 +9,10 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from trainer.methods.names import CLASSIFIERS, CONFOUNDS, CONTROLS, GATED, GENERATORS, TITLES
+from trainer.generators import GENERATORS, SOURCES
+from trainer.methods.kinds import GATED
+from trainer.methods.registry import BASELINES, CONFOUNDS
+from trainer.report.titles import TITLES
 from trainer.study.summary import Curve, Summary
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -45,7 +48,7 @@ def methods(summary: Summary) -> Figure:
     figure = Figure((8.6, 0.8 + 0.24 * len(summary.methods)))
     axes = figure.subplots()
     for line, (name, score) in enumerate(summary.methods.items()):
-        colour = COLOURS[1] if name == summary.method else GREY if name in CLASSIFIERS | CONFOUNDS else COLOURS[0]
+        colour = COLOURS[1] if name == summary.method else GREY if name in BASELINES + CONFOUNDS else COLOURS[0]
         axes.plot(100 * np.array(score.interval), [line, line], color=colour)
         axes.plot(100 * score.macro_f1, line, "o", color=colour, clip_on=False)
     axes.axvline(100 * summary.chance, color=GREY, linestyle=":")
@@ -60,11 +63,11 @@ def rounds(curves: Mapping[str, Curve], title: str = "") -> Figure:
     figure = Figure((8.6, 3.4))
     panels = figure.subplots(1, 2, sharey=True)
     for axes, part in zip(panels, ("eval", "test"), strict=True):
-        for colour, (source, name) in zip(COLOURS, (GENERATORS | CONTROLS).items(), strict=False):
+        for colour, source in zip(COLOURS, SOURCES, strict=False):
             for suffix, style in (("", "-" if source in GENERATORS else ":"), (GATED, "--")):
                 if source + suffix in curves:
                     scores = 100 * np.array(getattr(curves[source + suffix], part))
-                    label = name + (", gated" if suffix else "")
+                    label = SOURCES[source].title + (", gated" if suffix else "")
                     axes.plot(np.arange(1, len(scores) + 1), scores, style, color=colour, linewidth=1.2, label=label)
         if "dnn" in curves:
             axes.axhline(100 * getattr(curves["dnn"], part)[0], color="black", linewidth=0.8, label="no augmentation")
@@ -102,6 +105,6 @@ def generated(scatter: Mapping[str, np.ndarray], classes: Sequence[str]) -> Figu
             real, made = (rows[rows[:, 2] == label, :2].T for rows in (scatter["real"], scatter[name]))
             axes.scatter(*real, 16, COLOURS[label % len(COLOURS)], alpha=0.6, linewidths=0)
             axes.scatter(*made, 16, COLOURS[label % len(COLOURS)], marker="x", linewidths=0.8)
-        axes.set(title=GENERATORS[name], xlabel="First component")
+        axes.set(title=GENERATORS[name].title, xlabel="First component")
     panels[0].set_ylabel("Second component")
     return figure

@@ -1,6 +1,7 @@
 """A summary in plain words. Scores are in points, from 0 to 100."""
 
-from trainer.methods.names import CLASSIFIERS, CONFOUNDS, TITLES
+from trainer.methods.registry import BASELINES, CONFOUNDS
+from trainer.report.titles import TITLES
 from trainer.study.points import points, span
 from trainer.study.scores import Difference
 from trainer.study.summary import Summary
@@ -33,7 +34,7 @@ def findings(summary: Summary) -> list[str]:
         where = "the paper's method" if each.method == "paper" else "the default"
         found.append(f"{verdict} in {where}: {gap(each)} against the same without generated rows.")
     against = {each.against: each for each in summary.differences}
-    if rivals := [name for name in against if name in CLASSIFIERS]:
+    if rivals := [name for name in against if name in BASELINES]:
         best = max(rivals, key=lambda name: summary.methods[name].macro_f1)
         verdict = direction(against[best], "It beat", "It lost to", "It cannot be told apart from")
         found.append(f"{verdict} the best standard classifier tried ({TITLES[best]}): {gap(against[best])}.")

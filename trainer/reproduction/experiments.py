@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from shared.table import Table
-from trainer.methods.names import AUGMENTED, CLASSIFIERS
+from trainer.data.dataset import Dataset
+from trainer.methods.registry import AUGMENTED
 from trainer.reproduction.feature_sets import FeatureSet, table_3
 from trainer.reproduction.mnist import mnist_1500
 from trainer.study import plan
-from trainer.study.dataset import Dataset
 from trainer.study.records import TrialJob
 from trainer.study.runner import Runner
 from trainer.study.scores import Interval, Predictions
 from trainer.study.summary import Curve, curves
 
 ROUNDS = ("paper", *AUGMENTED, "dnn")
-OTHERS = ("default", *CLASSIFIERS)
+OTHERS = ("default", "logistic", "forest", "svm")
 # Table 4 of the paper gives the gated algorithm.
 PUBLISHED_MNIST = {"vae-gated": 0.903, "cgan-gated": 0.923, "vae-sgan-gated": 0.923}
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from shared.features.catalogue import ORIGINAL
+from trainer.data.dataset import Dataset
 from trainer.data.repeatable import repeatable
 from trainer.data.splits import seeded
-from trainer.methods.baselines import baseline
+from trainer.methods.baselines import fit_baseline
+from trainer.methods.registry import METHODS
 from trainer.methods.selection import eval_split, non_zero, rfe
-from trainer.study.dataset import Dataset
 from trainer.study.plan import Split
 from trainer.study.records import Trial
 from trainer.study.scores import MethodScore, Predictions
@@ -28,7 +29,7 @@ class FeatureSet:
 
 def table_3(dataset: Dataset, splits: Sequence[Split], pixels: bool = False) -> list[FeatureSet]:
     """The "Original" lines are there only if the table has the paper's first 78 features."""
-    every = dataset.columns("paper")
+    every = METHODS["paper"].columns(dataset)
     sets = {"All": every}
     if set(ORIGINAL) <= set(dataset.features):
         sets = {"Original": every[np.isin(np.array(dataset.features)[every], ORIGINAL)]} | sets
@@ -49,7 +50,7 @@ def table_3(dataset: Dataset, splits: Sequence[Split], pixels: bool = False) -> 
                 trials.append(Trial())
                 for step, kept in (chosen | {LEAK: leaked}).items():
                     learn, asked = train.with_values(train.values[:, kept]), rows.values[np.ix_(split.test, kept)]
-                    trials[-1].probabilities[step] = baseline("logistic", learn, asked, seeded(*split.seed))
+                    trials[-1].probabilities[step] = fit_baseline("linear", learn, seeded(*split.seed)).predict(asked)
         found = Predictions(dataset, splits, trials)
         for step, count in zip(("", "NZ", "RFE"), np.mean(counts, axis=0), strict=True):
             leak = found.score(LEAK).macro_f1 if step == "RFE" else None

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import logging
 import math
 import struct
 import zlib
@@ -13,12 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
-from shared.runtime.command import say
 from shared.runtime.errors import InputError, SetupError
 from shared.runtime.storage import private_folder, write_file
+from trainer.data.dataset import Dataset
 from trainer.data.rows import Rows
 from trainer.data.splits import people_by_class, sample_people, seeded
-from trainer.study.dataset import Dataset
 from trainer.study.plan import Split
 
 MIRROR = "https://storage.googleapis.com/cvdf-datasets/mnist/"
@@ -38,7 +38,7 @@ def download() -> Path:
     folder = private_folder(user_cache_path("memvoice", appauthor=False) / "mnist")
     for name, checksum in MD5.items():
         if not (folder / f"{name}.gz").is_file():
-            say(f"Downloading {name}, once.")
+            logging.getLogger("memvoice").info(f"Downloading {name}, once.")
             try:
                 with urlopen(f"{MIRROR}{name}.gz", timeout=30) as response:
                     content = response.read(MAX_BYTES)

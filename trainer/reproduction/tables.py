@@ -1,8 +1,8 @@
 """A reproduction as CSV files, a plot and text for the terminal. Scores are in points."""
 
 from shared.table.sheet import write_csv
-from trainer.methods.names import TITLES
 from trainer.report import plots
+from trainer.report.titles import TITLES
 from trainer.report.words import SIMULATED
 from trainer.reproduction.experiments import Reproduction
 from trainer.study.points import points

@@ -15,13 +15,14 @@ from shared.model_file.decision import in_set, novelty_ratio
 from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer.data import metrics
+from trainer.data.dataset import Dataset
 from trainer.data.describe import describe_cohort, novelty_check, set_thresholds, spreads
 from trainer.data.repeatable import repeatable
 from trainer.data.rows import Rows
 from trainer.data.splits import FOLDS, check_classes
+from trainer.methods.registry import METHODS
 from trainer.sites.correction import fit_correction
 from trainer.sites.local import local_dataset
-from trainer.study.dataset import Dataset
 from trainer.study.fitting import results_of
 from trainer.study.plan import Split, cross_validation, everyone
 from trainer.study.records import Trial
@@ -56,7 +57,7 @@ def adapt(model: Model, table: Table, *, seed: int = 0, run: Runner | None = Non
     dataset, run = local_dataset(table, model), run or Runner()
     check_classes(dataset.rows, dataset.classes)
     rows, folds = dataset.rows, cross_validation(dataset, seed)
-    beside = (BASELINE,) if dataset.can_run(BASELINE) else ()
+    beside = (BASELINE,) if METHODS[BASELINE].applies(dataset) else ()
 
     # A fit without folds j and k serves twice: as inner fold j of outer fold k, and as inner fold k of outer fold j.
     pairs = {pair: _without(folds[pair[0]], folds[pair[1]]) for pair in combinations(range(FOLDS), 2)}

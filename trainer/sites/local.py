@@ -9,7 +9,7 @@ from shared.model_file import Model
 from shared.runtime.errors import InputError
 from shared.table import Table, read_table
 from shared.table.sheet import name_key
-from trainer.study.dataset import Dataset
+from trainer.data.dataset import Dataset
 
 
 def read_local_table(path: Path, model: Model, subject: str = "subject", label: str = "label") -> Table:

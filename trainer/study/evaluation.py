@@ -8,10 +8,10 @@ import numpy as np
 
 from shared.runtime.errors import InputError
 from shared.table import Table
+from trainer.data.dataset import Dataset
 from trainer.data.splits import FOLDS
-from trainer.methods.names import COMPARED, check_method
+from trainer.methods.registry import METHODS, check_method
 from trainer.study import plan
-from trainer.study.dataset import Dataset
 from trainer.study.records import Trial
 from trainer.study.runner import Runner
 from trainer.study.scores import Predictions
@@ -75,10 +75,10 @@ def evaluate(
 
 
 def _choose_methods(dataset: Dataset, asked: Sequence[str]) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(check_method(name, COMPARED) for name in asked))
-    if unfit := [name for name in names if not dataset.can_run(name)]:
+    names = tuple(dict.fromkeys(check_method(name, METHODS) for name in asked))
+    if unfit := [name for name in names if not METHODS[name].applies(dataset)]:
         raise InputError(f"This table has nothing for {', '.join(unfit)} to work on. Leave it out of --methods.")
-    return names or tuple(filter(dataset.can_run, COMPARED))
+    return names or tuple(name for name, method in METHODS.items() if method.applies(dataset))
 
 
 def _score_sites(

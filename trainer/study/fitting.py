@@ -9,15 +9,16 @@ import numpy as np
 
 from shared.model_file import FEWEST_PEOPLE, Model, ModelInfo, Results, Score, open_model, with_info
 from shared.table import Table
+from trainer.data.dataset import Dataset
 from trainer.data.splits import FOLDS
-from trainer.methods.names import AUGMENTED, CONFOUNDS, DEFAULTS, EXPORTABLE, check_method
-from trainer.study.dataset import Dataset
+from trainer.methods.registry import AUGMENTED, CONFOUNDS, EXPORTABLE, METHODS, check_method
 from trainer.study.plan import cross_validation, everyone, one_or_all
 from trainer.study.runner import Runner
 from trainer.study.scores import Predictions
 from trainer.study.summary import Summary, leading_features, summarise
 
 DEMO_COHORT = Path(str(files("trainer") / "demo_data" / "cohort.csv"))
+DEFAULTS = ("default", "default-real-only")
 BESIDE = ("paper", *AUGMENTED, "dnn", "logistic", "forest", *CONFOUNDS)
 
 
@@ -35,7 +36,7 @@ def fit(
     method = check_method(method, EXPORTABLE)
     dataset = Dataset.of(table).checked()
     wanted = dict.fromkeys((method, *(DEFAULTS if method in DEFAULTS else ()), *BESIDE))
-    methods = tuple(filter(dataset.can_run, wanted))
+    methods = tuple(name for name in wanted if METHODS[name].applies(dataset))
     splits = one_or_all(cross_validation(dataset, seed), fold)
     jobs = [replace(split.job(dataset, methods), illustrate=split is splits[0], export=bool(fold)) for split in splits]
     if fold is None:

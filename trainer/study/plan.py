@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.runtime.errors import InputError
+from trainer.data.dataset import Dataset
 from trainer.data.splits import FOLDS, assign_folds, people_by_class, sample_people, seeded, shuffle_labels
-from trainer.study.dataset import Dataset
 from trainer.study.records import TrialJob
 
 MAX_SEED = 2**32 - 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from shared.model_file import Cohort, Novelty
-from trainer.study.dataset import Dataset
+from trainer.data.dataset import Dataset
 
 
 @dataclass(frozen=True)

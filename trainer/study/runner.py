@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -14,10 +15,9 @@ import msgspec
 import numpy as np
 from tqdm import tqdm
 
-from shared.runtime.command import say
 from shared.runtime.jobs import Compute, run_jobs
 from shared.runtime.storage import private_folder, write_file
-from trainer.methods.names import DEFAULT_STAGES, DEFAULTS, sources_for
+from trainer.methods.registry import METHODS
 from trainer.study.records import Trial, TrialJob
 
 UNFINISHED = ".unfinished"
@@ -42,7 +42,7 @@ class Runner:
         self.kept.update(filter(None, paths))
         done = {index: trial for index, path in enumerate(paths) if (trial := _load(path))}
         if done:
-            say(f"Resuming: {len(done)} of {len(jobs)} folds were already done.")
+            logging.getLogger("memvoice").info(f"Resuming: {len(done)} of {len(jobs)} folds were already done.")
         waiting = [index for index in range(len(jobs)) if index not in done]
         for index, trial in self._run([jobs[index] for index in waiting]):
             done[waiting[index]] = trial
@@ -54,8 +54,8 @@ class Runner:
     def _run(self, jobs: Sequence[Callable[[], TrialJob]]) -> Iterator[tuple[int, Trial]]:
         if len(jobs) == 1 and not self.compute.scheduler:
             job = jobs[0]()
-            stages = len(sources_for(job.methods)) + DEFAULT_STAGES * bool(set(job.methods) & set(DEFAULTS))
-            with _bar(stages, "stack") as bar:
+            stacks = {stack for name in job.methods for stack in METHODS[name].stacks(job.train)}
+            with _bar(len(stacks), "stack") as bar:
                 yield 0, _work(job, bar.update)
         elif jobs:
             with (

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trainer.data import metrics
+from trainer.data.dataset import Dataset
 from trainer.data.rows import person_weights
-from trainer.study.dataset import Dataset
 from trainer.study.plan import Split
 from trainer.study.records import Trial
 

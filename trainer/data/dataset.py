@@ -1,18 +1,18 @@
 """A table made ready for training: in a fixed order, and without its subject codes."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.features.catalogue import BY_NAME, PAPER
+from shared.features.catalogue import BY_NAME
 from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer.data.rows import Rows
 from trainer.data.scaling import standard_scaler
 from trainer.data.splits import check_classes
-from trainer.methods.names import NO_MFCC, ROUND_METHODS
 
 MAX_ROWS = 50_000
 MAX_CLASSES = 100
@@ -53,26 +53,13 @@ class Dataset:
         age, sex, site = (None if each is None else each[rows] for each in (self.age, self.sex, self.site))
         return replace(self, rows=self.rows.take(rows), age=age, sex=sex, site=site)
 
-    def columns(self, method: str) -> NDArray[np.intp]:
-        """The columns that a method is given, by name, so that their order in the file changes no result."""
-        names = set(self.features)
-        if method == NO_MFCC:
-            names -= self.mfccs
-        elif method in ROUND_METHODS and names >= set(PAPER):
-            names -= set(BY_NAME) - set(PAPER)
-        return np.array([index for index in np.argsort(self.features) if self.features[index] in names])
+    def columns(self, without: Collection[str] = ()) -> NDArray[np.intp]:
+        """The features' positions, in the order of their names."""
+        return np.array([at for at in np.argsort(self.features) if self.features[at] not in without], np.intp)
 
-    def rows_for(self, method: str) -> Rows:
-        if method == "age-sex":
-            return self.rows.with_values(self.age_and_sex)
-        values = self.rows.values[:, self.columns(method)]
-        return self.rows.with_values(np.isnan(values).astype(float) if method == "empty-cells" else values)
+    def empty_cells(self) -> NDArray[np.bool_]:
+        return np.isnan(self.rows.values[:, self.columns()])
 
-    @property
-    def mfccs(self) -> set[str]:
-        return {name for name in self.features if "mfcc" in name.lower()}
-
-    @property
     def age_and_sex(self) -> NDArray[np.float64]:
         age = np.full(len(self.rows), np.nan) if self.age is None else self.age
         sex = np.full(len(self.rows), "") if self.sex is None else self.sex
@@ -83,13 +70,6 @@ class Dataset:
         """Whether a companion spoke, for a table of our own features."""
         theirs = [name in BY_NAME and BY_NAME[name].speaker == "companion" for name in self.features]
         return (np.nan_to_num(self.rows.values[:, theirs]) != 0).any(axis=1) if any(theirs) else None
-
-    def can_run(self, method: str) -> bool:
-        if method == NO_MFCC:
-            return 0 < len(self.mfccs) < len(self.features)
-        if method in ("age-sex", "empty-cells"):
-            return bool(np.nan_to_num(self.rows_for(method).values).any())
-        return True
 
     @property
     def fingerprint(self) -> str:
