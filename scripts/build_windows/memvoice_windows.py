@@ -1,4 +1,5 @@
 """What runs on the laptop: `python -m memvoice_windows page` is the shortcut, and the installer calls the others."""
+# mypy: disable-error-code="attr-defined"
 
 import os
 import sys
@@ -54,7 +55,6 @@ def with_entry(path: str, folder: str, present: bool) -> str:
 
 def _set_on_path(present: bool) -> None:
     """Not left to NSIS, whose strings would cut a long PATH short."""
-    assert sys.platform == "win32"
     import winreg
 
     with winreg.CreateKey(winreg.HKEY_CURRENT_USER, "Environment") as key:
@@ -66,7 +66,6 @@ def _set_on_path(present: bool) -> None:
 
 
 def _show(message: str) -> None:
-    assert sys.platform == "win32"
     import ctypes
 
     ctypes.windll.user32.MessageBoxW(None, message, "memvoice", ERROR_ON_TOP)

@@ -1,0 +1,1 @@
+"""The Windows installer, tried under Wine on Debian. See docs/install.md."""
