@@ -56,7 +56,7 @@ def read_channels(path: Path) -> Iterator[np.ndarray | Event]:
         raise InputError(f"{path} is empty. Choose another recording.")
     samples = 0
     try:
-        tracks = [_track(path, index, from_s) for index, from_s in _starts_s(path).items()]
+        tracks = _tracks(path)
         for item in tracks[0] if len(tracks) == 1 else side_by_side([mixed(each) for each in tracks]):
             if isinstance(item, Event):
                 check_length(item.at_s + item.lost_s * (item.kind == "dropout"), path)
@@ -74,26 +74,24 @@ def read_channels(path: Path) -> Iterator[np.ndarray | Event]:
             f"{path} can't be decoded as audio. Copy it again, or use an intact wav, flac, mp3, m4a, ogg or video."
         ) from None
     if not samples:
-        raise InputError(f"{path} holds no sound. Choose another recording.")
+        raise InputError(f"{path} holds no sound that can be decoded. Choose another recording.")
 
 
-def _starts_s(path: Path) -> dict[int, float]:
-    """When each sound track starts, after the first to do so. Phones add tracks that FFmpeg has no decoder for."""
+def _tracks(path: Path) -> list[Iterator[np.ndarray | Event]]:
     with track.opened(path) as media:
         if not media.streams.audio:
             raise InputError(f"{path} has no sound track. Choose a recording with sound.")
         check_length((media.duration or 0) / av.time_base, path)
-        starts_s = {index: track.start_s(each) for index, each in enumerate(media.streams.audio) if each.codec_context}
-    first_s = min(starts_s.values())
-    return {index: start_s - first_s for index, start_s in starts_s.items()}
+        starts_s = track.starts_s(media)
+    return [_track(path, index, start_s, start_s - min(starts_s.values())) for index, start_s in starts_s.items()]
 
 
-def _track(path: Path, index: int, from_s: float) -> Iterator[np.ndarray | Event]:
+def _track(path: Path, index: int, origin_s: float, from_s: float) -> Iterator[np.ndarray | Event]:
     def form(item: av.AudioFrame | Event) -> object:
         return item if isinstance(item, Event) else (item.sample_rate, item.layout.name, item.format.name)
 
     yield from _silence(from_s)
-    for key, frames in groupby(track.decode(path, index, from_s), form):  # joined files can differ in form
+    for key, frames in groupby(track.decode(path, index, origin_s, from_s), form):  # joined files can differ in form
         if not isinstance(key, Event):
             yield from _resampled(frames, path)
             continue

@@ -1,10 +1,10 @@
 """One sound track of a file, decoded on the clock that a player shows, with what is missing from it."""
 
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 import av
 from av.container import InputContainer
@@ -28,25 +28,31 @@ def opened(path: Path, **options: str) -> Iterator[InputContainer]:
         yield media
 
 
-def start_s(track: av.AudioStream) -> float:
-    stated_s = float((track.start_time or 0) * (track.time_base or 0))
-    return 0.0 if track.container.format.name == "ogg" and stated_s < LATEST_OGG_START_S else stated_s
+def starts_s(media: InputContainer) -> dict[int, float]:
+    """The first timestamp of each sound track, by its stream's index. Phones add tracks that FFmpeg can't decode."""
+    tracks, found = [track for track in media.streams.audio if track.codec_context], {}
+    for packet in media.demux(tracks) if tracks else ():
+        if packet.size and packet.stream.index not in found:
+            start_s = max(packet.pts or 0, packet.stream.start_time or 0) * float(packet.stream.time_base or 0)
+            found[packet.stream.index] = 0.0 if media.format.name == "ogg" and start_s < LATEST_OGG_START_S else start_s
+        if len(found) == len(tracks):
+            break
+    return dict(sorted(found.items()))
 
 
-def decode(path: Path, index: int, from_s: float = 0.0) -> Iterator[av.AudioFrame | Event]:
+def decode(path: Path, index: int, origin_s: float, from_s: float) -> Iterator[av.AudioFrame | Event]:
     """Frames, with a "dropout" in place of those that are damaged or absent, and a "gap" last if the file is cut short.
 
-    `from_s` is where this track starts on the clock of the events.
+    The track starts at the timestamp `origin_s`, which is `from_s` on the clock of the events.
     """
     with opened(path) as media:
         kind = media.format.name
     # FFmpeg's parser for bare AAC renumbers the bytes, which hides those that were skipped as damaged.
     with opened(path, fflags="+noparse" if kind == "aac" else "-noparse") as media:
-        track = media.streams.audio[index]
+        track = cast(av.AudioStream, media.streams[index])
         if track.name == "flac":  # it would play damaged frames as loud noise
             track.codec_context.options = {"err_detect": "crccheck+explode"}
-        read = cut_short.Reading()
-        origin_s, damaged = start_s(track), False
+        read, damaged = cut_short.Reading(), False
         for packet in read.packets(media, track):
             try:
                 frames = packet.decode()
@@ -66,7 +72,7 @@ def decode(path: Path, index: int, from_s: float = 0.0) -> Iterator[av.AudioFram
                 damaged = False
                 yield frame
         if read.sound_s and (lost_s := cut_short.missing_s(path, media, track, read)):
-            yield Event("gap", math.floor((from_s + read.clock_s) * 1000) / 1000, lost_s=rounded(lost_s))
+            yield Event("gap", rounded(from_s + read.clock_s), lost_s=rounded(lost_s))
 
 
 def _skipped_s(path: Path, read: cut_short.Reading, position: int | None) -> float:

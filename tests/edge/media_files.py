@@ -22,9 +22,11 @@ def write(path, *tracks, rate=16_000, skip=(0, 0), starts_s=(), **options):
             media.add_stream(CODECS[path.suffix], rate, layout=("mono", "stereo")[track.ndim - 1], bit_rate=48_000)
             for track in tracks
         ]
+        packets = []
         for stream, track, start_s in zip(streams, tracks, starts_s or [0] * len(tracks), strict=True):
             frame = av.AudioFrame.from_ndarray(track.reshape(1, -1), format="flt", layout=stream.layout.name)
             frame.sample_rate, frame.pts = rate, round(start_s * rate)
-            packets = [*stream.encode(frame), *stream.encode(None)]
-            media.mux([each for each in packets if not skip[0] < each.pts * each.time_base < skip[1]])
+            packets += [(each.pts * each.time_base, each) for each in (*stream.encode(frame), *stream.encode(None))]
+        packets.sort(key=lambda pair: pair[0])
+        media.mux([packet for at_s, packet in packets if not skip[0] < at_s < skip[1]])
     return path

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 import soundfile
@@ -81,3 +83,15 @@ def test_a_damaged_header_gives_sound_or_a_clear_error(tmp_path, suffix, damage)
         assert np.isfinite(read(path)).all()
     except InputError as error:
         assert "\n" not in str(error)
+
+
+def test_a_named_pipe_is_refused_and_not_waited_on(tmp_path):
+    os.mkfifo(tmp_path / "a.wav")
+    with pytest.raises(InputError, match="a pipe"):
+        read(tmp_path / "a.wav")
+
+
+@pytest.mark.parametrize("gains", [(1, -1), (1, -0.8), (1, 1), (0, 1, -1), (1, -1, -1, 1)])
+def test_channels_in_opposite_phase_do_not_cancel(tmp_path, gains):
+    soundfile.write(tmp_path / "a.wav", np.outer(tone(16_000, 5), gains), 16_000)
+    assert np.abs(read(tmp_path / "a.wav") - np.abs(gains).mean() * tone(16_000, 5)).max() < 1e-3
