@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pylangacq
 
-from edge.transcripts.passage import Passage, checked, spoken_words
-from edge.transcripts.speakers import role_named
-from shared.language.fillers import is_filler
+from edge.transcripts.passage import Media, Passage, checked, spoken_words
+from shared.interview import UNINTELLIGIBLE
+from shared.language.fillers import CONTINUERS, is_filler
+from shared.language.speaker_names import role_named
 from shared.runtime.errors import InputError
 from shared.runtime.text import read_text
 
@@ -26,15 +27,17 @@ MAX_SPELT_OUT = 100_000  # characters in an utterance, once the library has writ
 _BULLET = re.compile(r'\x15(?:%\w+:"[^"]*"_)?(\d{1,12})_(\d{1,12})\x15')
 _REPEATED = re.compile(r"\[x\s*\+?(\d+)\s*\]")
 _INTERJECTION = re.compile(r"&\*\w+:\S+")  # another speaker's "mhm", written inside this one's line
+_PART_WORD = re.compile(r"(?<![^\s<])&(?![-=])([^\s>]+)")  # &+fr and &~gaga; older corpora have &fr, and also &uh
 
 
 def read(path: Path) -> list[Passage]:
     text = _INTERJECTION.sub("", read_text(path)).replace("•", "\x15")  # CLAN shows its time marks as bullets
+    text = _PART_WORD.sub(_unless_fragment, text)
     if not re.search(r"^\s*@End\s*$", text, re.M):
         raise InputError(f"{path} has no @End line, so it is cut short or is not CHAT. Save it again from CLAN.")
     # Not strict: the dementia corpora were transcribed under older rules.
     chat = pylangacq.CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
-    names = {person.code: _speaker(person) for person in chat.participants()}
+    names = _speakers(chat)
     passages, timed = [], []
     for number, utterance in enumerate(chat.utterances(), 1):
         if utterance.participant and utterance.tiers:
@@ -59,8 +62,19 @@ def read(path: Path) -> list[Passage]:
     return _placed(passages, timed)
 
 
-def _speaker(person: pylangacq.Participant) -> str:
-    return role_named(person.code) or role_named(person.role) or person.code
+def _unless_fragment(found: re.Match[str]) -> str:
+    """A fragment is no word. "www" is left out later, and until then holds its place before a code such as [/]."""
+    sound = found[1].replace(":", "")
+    return found[0] if sound.isalpha() and (is_filler(sound) or sound in CONTINUERS) else "www"
+
+
+def _speakers(chat: pylangacq.CHAT) -> dict[str, str]:
+    """Each code's role, where that tells its speaker apart. Aligners call everyone Participant, or Unidentified."""
+    speaking = {utterance.participant for utterance in chat.utterances()}
+    people = [person for person in chat.participants() if person.code in speaking]
+    roles = {person.code: role_named(person.code) or role_named(person.role) for person in people}
+    vague = ("patient", "other") if list(roles.values()).count("patient") != 1 else ()
+    return {code: role if role and role not in vague else code for code, role in roles.items()}
 
 
 def _marks(tier: str) -> tuple[tuple[float, float], ...]:
@@ -72,7 +86,7 @@ def _plain(audible: str) -> str:
     text = re.sub(r"\+\.\.\.", "...", audible)
     text = re.sub(r"(?<!\S)\+\S*\?", "?", text)
     text = re.sub(r"(?<!\S)(\+\S*|&=\S+)", "", text)
-    return " ".join(spoken_words(re.sub(r"[:^↑↓⌈⌉⌊⌋]", "", re.sub(r"[+_]", " ", text))))
+    return " ".join(spoken_words(re.sub(r"[:^↑↓⌈⌉⌊⌋°∆∇]", "", re.sub(r"[+_]", " ", text))))
 
 
 def _placed(passages: list[Passage], timed: list[bool]) -> list[Passage]:
@@ -86,7 +100,7 @@ def _placed(passages: list[Passage], timed: list[bool]) -> list[Passage]:
     return passages
 
 
-def write(path: Path, passages: Sequence[Passage], duration_s: float) -> None:
+def write(path: Path, passages: Sequence[Passage], media: Media) -> None:
     people = PARTICIPANTS.values()
     lines = [
         "@UTF8",
@@ -94,7 +108,7 @@ def write(path: Path, passages: Sequence[Passage], duration_s: float) -> None:
         "@Languages:\teng",
         "@Participants:\t" + ", ".join(f"{code} {role}" for code, role in people),
         *(f"@ID:\teng|memvoice|{code}|||||{role}|||" for code, role in people),
-        "@Media:\taudio, audio",  # CLAN wants the transcript, too, to be named after audio.flac
+        f"@Media:\t{media.name}, audio",
     ]
     for passage in passages:
         words = passage.text.split()
@@ -113,6 +127,8 @@ def write(path: Path, passages: Sequence[Passage], duration_s: float) -> None:
 
 def _spelt(word: str) -> str:
     """The word without the marks to which CHAT gives a meaning of its own."""
+    if word == UNINTELLIGIBLE:
+        return "xxx"
     spelt = re.sub(r"[^\w'.-]|_", "", word.replace("\u2019", "'")).strip(".")
     if not any(character.isalnum() for character in spelt):
         return ""

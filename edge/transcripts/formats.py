@@ -1,11 +1,13 @@
 """The transcript formats, by file suffix. A new one is a module with `read` or `write`, and a line here."""
 
-from collections.abc import Callable, Sequence
+import filecmp
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from edge.transcripts import chat, rttm, textgrid, tsv, vtt
-from edge.transcripts.passage import Passage, passages_of, spoken_words
+from edge.transcripts.passage import NAMELESS, Media, Passage, passages_of, spoken_words
 from shared.interview import Interview, rounded
 from shared.runtime.errors import InputError
 from shared.runtime.storage import replacing
@@ -17,9 +19,10 @@ READERS: dict[str, Callable[[Path], list[Passage]]] = {
     ".textgrid": textgrid.read,
     ".cha": chat.read,
     ".rttm": rttm.read,
+    ".vtt": vtt.read,
     **dict.fromkeys((".tsv", ".csv", ".txt", ".xlsx"), tsv.read),
 }
-WRITERS: dict[str, Callable[[Path, Sequence[Passage], float], None]] = {
+WRITERS: dict[str, Callable[[Path, Sequence[Passage], Media], None]] = {
     ".textgrid": textgrid.write,
     ".cha": chat.write,
     ".tsv": tsv.write,
@@ -29,6 +32,12 @@ WRITERS: dict[str, Callable[[Path, Sequence[Passage], float], None]] = {
 
 def read_turns(*paths: Path) -> list[Passage]:
     """Who spoke when, in order of time, from one file or a file per speaker."""
+    if passages := [passage for passage in _read(paths) if passage.speaker != NAMELESS]:
+        return passages
+    raise InputError(f"{paths[0]} does not say who speaks. If it holds the words, give it as `transcript=`.")
+
+
+def _read(paths: Sequence[Path]) -> list[Passage]:
     passages = []
     spellings: dict[str, str] = {}
     for path in paths:
@@ -51,9 +60,9 @@ def read_turns(*paths: Path) -> list[Passage]:
 
 def read_transcript(*paths: Path) -> list[Passage]:
     """Who said what and when. Passages that hold only noises are left out."""
-    passages = [passage for passage in read_turns(*paths) if spoken_words(passage.text)]
+    passages = [passage for passage in _read(paths) if spoken_words(passage.text)]
     if not passages:
-        raise InputError(f"{paths[0]} holds no words. If it only says who spoke when, give it with --rttm.")
+        raise InputError(f"{paths[0]} holds no words. If it only says who spoke when, give it as `rttm=`.")
     if any(len(passage.text.split()) > MAX_PASSAGE_WORDS for passage in passages):
         raise InputError(f"{paths[0]} has a passage of over {MAX_PASSAGE_WORDS:,} words. Split it, and time each part.")
     return passages
@@ -65,7 +74,14 @@ def write_transcript(path: Path, interview: Interview) -> None:
         raise InputError(f"{path.name} names no format that can be written. End it in .TextGrid, .cha, .tsv or .vtt.")
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}. Make it, or choose another.")
+    with creating(path, "may hold corrections") as scratch:
+        WRITERS[path.suffix.lower()](scratch, passages_of(interview.words), Media(path.stem, interview.duration_s))
+
+
+@contextmanager
+def creating(path: Path, worth: str) -> Iterator[Path]:
+    """Yield a scratch file that becomes `path`, unless another file is there. `worth` says why that one is kept."""
     with replacing(path) as scratch:
-        WRITERS[path.suffix.lower()](scratch, passages_of(interview.words), interview.duration_s)
-        if path.exists() and (path.is_dir() or path.read_bytes() != scratch.read_bytes()):
-            raise InputError(f"{path} already exists and may hold corrections. Move it, or choose another --out.")
+        yield scratch
+        if path.exists() and (path.is_dir() or not filecmp.cmp(path, scratch, shallow=False)):
+            raise InputError(f"{path} already exists and {worth}. Move it, or choose another `out=`.")

@@ -4,14 +4,25 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from shared.interview import Word
+from shared.interview import UNINTELLIGIBLE, Word
 from shared.interview.edits import Passage
+from shared.language.speaker_names import NOT_MADE_OUT, NOT_SPOKEN
 from shared.runtime.errors import InputError
 
 BREAK_S = 1.0  # a silence this long starts a new passage
+NAMELESS = "?"  # the speaker of a caption that names none
 
-_NOT_SPEECH = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!\w)\([^()]*\)(?!\w)|&=\S+|\b(?:xxx|yyy|www)\b", re.I)
+# Notes in brackets, and CHAT's codes for events, fragments, non-words and untranscribed talk.
+_NOT_SPEECH = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|(?<!\w)\([^()]*\)(?!\w)|&[=+~]\S+|\bwww\b|&-", re.I)
+
+
+class Media(NamedTuple):
+    """The recording that a transcript is written for. `name` has no suffix."""
+
+    name: str
+    duration_s: float
 
 
 def checked(passage: Passage, place: str) -> Passage:
@@ -24,14 +35,22 @@ def checked(passage: Passage, place: str) -> Passage:
 
 
 def spoken_words(text: str) -> list[str]:
-    """The words of a passage with their punctuation, less the transcriber's notes: [cough], <UNSURE>, xxx."""
+    """The words of a passage with their punctuation, less the transcriber's notes: [cough], <UNSURE>, sil.
+
+    Any mark for speech that could not be made out, such as xxx or (inaudible), becomes `UNINTELLIGIBLE`.
+    """
     words: list[str] = []
-    for token in _NOT_SPEECH.sub(" ", unicodedata.normalize("NFC", text)).split():
+    last = None  # the latest real word, which takes the punctuation that stands alone
+    for token in _NOT_SPEECH.sub(" ", NOT_MADE_OUT.sub(" xxx ", unicodedata.normalize("NFC", text))).split():
         token = "".join(filter(str.isprintable, token))
-        if any(character.isalnum() for character in token):
-            words.append(token)
-        elif words and set(token) <= set(".,?!;:…") and words[-1][-1].isalnum():
-            words[-1] += token
+        if token == "xxx":
+            words.append(UNINTELLIGIBLE)
+        elif any(character.isalnum() for character in token):
+            if token.lower() not in NOT_SPOKEN:
+                last = len(words)
+                words.append(token)
+        elif last is not None and set(token) <= set(".,?!;:…") and words[last][-1].isalnum():
+            words[last] += token
     return words
 
 

@@ -1,75 +1,105 @@
 """From the names that a file gives its speakers to the interview's roles."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast, get_args
 
 from edge.transcripts.overlap import Overlaps, shared_s
-from edge.transcripts.passage import Passage
+from edge.transcripts.passage import NAMELESS, Passage
 from shared.interview import Role, Segment
+from shared.language.role_cues import ASKING
+from shared.language.speaker_names import full_name, role_named
 from shared.runtime.errors import InputError
 
-_NAMES: dict[Role, str] = {
-    "patient": "patient pat pt par participant subject interviewee client",
-    "companion": "companion com carer caregiver caretaker relative partner spouse wife husband friend informant",
-    "agent": "agent inv investigator interviewer examiner doctor dr clinician nurse neurologist therapist researcher",
-    "other": "other oth unidentified",
-}
-_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+ROLES: tuple[Role, ...] = get_args(Role)
+SECOND_VOICE_SHARE, SECOND_VOICE_S = 0.2, 5.0  # of one name's speech: more is no slip of the diariser
+_NAME_THEM = f"Name the speakers {', '.join(ROLES)}, or give their roles in order of first speaking with `roles=`."
 
-
-def role_named(speaker: str) -> Role | None:
-    """The role that a name such as `PAR` or `Doctor 2` states. `PAR1` states none: aligners number all voices so."""
-    name = unicodedata.normalize("NFKC", speaker).strip(" *:.").casefold()
-    numbered = _ROLES.get(re.sub(r"[\s_-]*\d+$", "", name))
-    return _ROLES.get(name) or (None if numbered == "patient" else numbered)
+Heard = Mapping[Role, float]  # the seconds for which each role was heard during a speaker's passages
 
 
 def parse_roles(text: str) -> tuple[Role, ...]:
     """The roles in an option such as `agent,patient`."""
-    roles = [role_named(name) for name in re.split(r"[,;\s]+", text.strip(" ,;"))]
+    roles = [role_named(name.lower()) for name in re.split(r"[,;\s]+", text.strip(" ,;"))]
     if None in roles or roles.count("patient") != 1:
         raise InputError(
-            f"--roles is {text!r}. Give each voice one of {', '.join(get_args(Role))}, with one patient, "
-            "in the order in which they first speak: --roles agent,patient"
+            f"`roles=` is {text!r}. Give each voice one of {', '.join(ROLES)}, with one patient, "
+            "in the order in which they first speak: `roles=agent,patient`"
         )
     return cast(tuple[Role, ...], tuple(roles))
 
 
 def with_stated_roles(passages: Sequence[Passage], roles: Sequence[Role] | None = None) -> list[Passage]:
-    """Speakers renamed to their roles, as far as the user or the names say. The rest keep their names."""
-    names = list(dict.fromkeys(passage.speaker for passage in passages))
+    """Speakers renamed to their roles, as far as the user or the names say.
+
+    The rest are numbered in order of first speaking, so that nobody's real name goes any further.
+    """
+    names = list(dict.fromkeys(passage.speaker for passage in passages if passage.speaker != NAMELESS))
     if roles and len(roles) != len(names):
-        raise InputError(f"--roles names {len(roles)} voices, but there are {len(names)}. Give a role for each.")
-    stated: dict[str, Role | None] = (
-        dict(zip(names, roles, strict=True)) if roles else {name: role_named(name) for name in names}
-    )
-    unknown = [name for name in names if stated[name] is None]
-    if len(unknown) == 1 and "patient" not in stated.values():
-        stated[unknown[0]] = "patient"
-    return [replace(passage, speaker=stated[passage.speaker] or passage.speaker) for passage in passages]
+        raise InputError(f"`roles=` names {len(roles)} voices, but there are {len(names)}. Give a role for each.")
+    stated = dict(zip(names, roles, strict=True)) if roles else _by_name(names)
+    given = {name: stated.get(name, f"speaker {number}") for number, name in enumerate(names, 1)}
+    return [replace(passage, speaker=given.get(passage.speaker, NAMELESS)) for passage in passages]
+
+
+def _by_name(names: Sequence[str]) -> dict[str, Role]:
+    stated = {name: role for name in names if (role := role_named(name))}
+    if len({full_name(name) for name in stated if stated[name] == "patient"}) > 1:  # there is only one patient
+        return {name: role for name, role in stated.items() if role != "patient" or full_name(name) == "patient"}
+    if stated and len(stated) == len(names) - 1 and "patient" not in stated.values():
+        return {name: stated.get(name, "patient") for name in names}
+    return stated
 
 
 def with_heard_roles(passages: Sequence[Passage], heard: Sequence[Segment]) -> list[Passage]:
-    """Each speaker who still has only a name takes the free role that the pipeline heard most during their passages."""
-    names = {passage.speaker for passage in passages}
-    free = set(get_args(Role)) - names
+    """A speaker with no role yet takes the one that was heard during their passages. So does a nameless passage."""
     speaking = Overlaps(heard)
-    together_s: dict[tuple[str, Role], float] = defaultdict(float)
-    for passage in passages:
-        for segment in speaking.during(passage):
-            together_s[passage.speaker, segment.role] += shared_s(passage, segment)
-    given: dict[str, str] = {role: role for role in get_args(Role)}
-    for name, role in sorted(together_s, key=lambda pair: -together_s[pair]):
-        if name not in given and role in free:
+    during = [[(part.role, shared_s(passage, part)) for part in speaking.during(passage)] for passage in passages]
+    names = {passage.speaker for passage in passages} - {NAMELESS}
+    heard_s: dict[str, dict[Role, float]] = {name: defaultdict(float) for name in sorted(names - set(ROLES))}
+    for passage, parts in zip(passages, during, strict=True):
+        for role, length_s in parts if passage.speaker in heard_s else ():
+            heard_s[passage.speaker][role] += length_s
+    given = _by_voice(heard_s, names)
+    if unplaced := sorted(set(heard_s) - set(given)):
+        given = _by_questions(passages, names)
+        if not given:
+            raise InputError(f"It is not clear who the transcript's {unplaced[0]} is. {_NAME_THEM}")
+    _check_one_voice_each(heard_s, {given.get(name, name) for name in names}, given)
+    placed: list[Passage] = []
+    for passage, parts in zip(passages, during, strict=True):
+        speaker: str = given.get(passage.speaker, passage.speaker)
+        if speaker == NAMELESS and parts:
+            speaker = max(ROLES, key=lambda role: sum(length_s for its, length_s in parts if its == role))
+        elif speaker == NAMELESS:
+            speaker = placed[-1].speaker if placed else "other"
+        placed.append(replace(passage, speaker=speaker))
+    return placed
+
+
+def _by_voice(heard_s: Mapping[str, Heard], names: set[str]) -> dict[str, Role]:
+    given: dict[str, Role] = {}
+    pairs = [(length_s, name, role) for name, heard in heard_s.items() for role, length_s in heard.items()]
+    for length_s, name, role in sorted(pairs, reverse=True):
+        if name not in given and role not in (*names, *given.values()) and 3 * length_s > sum(heard_s[name].values()):
             given[name] = role
-            free.remove(role)
-    if unplaced := sorted(names - set(given)):
-        raise InputError(
-            f"It is not clear who the transcript's speaker {unplaced[0][:40]!r} is. Name the speakers "
-            f"{', '.join(get_args(Role))}, or give their roles in order of first speaking with --roles."
-        )
-    return [replace(passage, speaker=given[passage.speaker]) for passage in passages]
+    return given
+
+
+def _by_questions(passages: Sequence[Passage], names: set[str]) -> dict[str, Role]:
+    """Two like voices can be heard as one. Then the patient is the one who is asked."""
+    if len(names) != 2 or names & set(ROLES):
+        return {}
+    asked = Counter(passage.speaker for passage in passages if ASKING.search(passage.text.lower()))
+    asker, other = sorted(names, key=asked.__getitem__, reverse=True)
+    return {asker: "agent", other: "patient"} if asked[asker] >= 2 + 3 * asked[other] else {}
+
+
+def _check_one_voice_each(heard_s: Mapping[str, Heard], taken: set[str], given: Mapping[str, Role]) -> None:
+    """A video call gives one name to all who share a device."""
+    for name, heard in heard_s.items():
+        unnamed_s = sum(length_s for role, length_s in heard.items() if role not in taken)
+        if given[name] == "patient" and unnamed_s > max(SECOND_VOICE_S, SECOND_VOICE_SHARE * sum(heard.values())):
+            raise InputError(f"The transcript's {name} sounds like two people, perhaps at one device. {_NAME_THEM}")

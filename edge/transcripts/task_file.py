@@ -3,7 +3,7 @@
 from itertools import pairwise
 from pathlib import Path
 
-from edge.transcripts.tsv import read_time, timed_rows
+from edge.transcripts.times import read_time, timed_rows
 from shared.interview import Question, rounded
 from shared.interview.script import Script
 from shared.language.tasks import TASK_WORDS
@@ -40,7 +40,11 @@ def read_task_file(path: Path, script: Script, duration_s: float) -> tuple[Quest
                 f"lasts {duration_s:.0f} s. Mend it. In a spreadsheet, write 90 for 1:30, which it takes for hours."
             )
         start_s, end_s = rounded(start_s), rounded(min(end_s, duration_s))
-        asked.append(Question(prompt.id, prompt.task, start_s, start_s, end_s, "task file", prompt.text))
+        asked.append(
+            Question(
+                prompt.id, prompt.task, start_s, start_s, end_s, "task file", prompt.text, prompt.timer_s, prompt.units
+            )
+        )
     if not asked:
         raise InputError(f"{path} lists no answers. Add a row for each, with its start, end and question.")
     asked.sort(key=lambda question: question.start_s)

@@ -1,6 +1,5 @@
 """Praat TextGrids, read and written by Praat itself: one interval tier per speaker. ELAN opens and saves them too."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,11 +7,9 @@ from pathlib import Path
 import parselmouth
 from parselmouth.praat import call
 
-from edge.transcripts.passage import Passage, checked
+from edge.transcripts.passage import Media, Passage, checked
+from edge.transcripts.tiers import Tiers
 from shared.runtime.errors import InputError
-
-_KIND_OF_TIER = re.compile(r"(^|[\s_@-]+)(words?|utterances?|speaker|transcript(ion)?|text)$", re.I)
-_OTHER_TIER = re.compile(r"(.*[\s_@-])?(phones?|phonemes?|syllables?|notes?|comments?|tasks?|questions?)", re.I)
 
 
 def read(path: Path) -> list[Passage]:
@@ -23,21 +20,14 @@ def read(path: Path) -> list[Passage]:
         grid = None
     if not isinstance(grid, parselmouth.TextGrid):
         raise InputError(f"Praat can't read {path} as a TextGrid: it is cut short or damaged. Save it again.")
-    passages = []
-    tiers: dict[str, int] = {}
+    passages, tiers = [], Tiers(path)
     for tier in range(1, call(grid, "Get number of tiers") + 1):
-        name = call(grid, "Get tier name", tier).strip()
-        if not call(grid, "Is interval tier", tier) or _OTHER_TIER.fullmatch(name):
+        if not call(grid, "Is interval tier", tier):
             continue
-        # With a file per speaker, the tier is often just "Speaker" and the file's name ends in who it is.
-        speaker = _KIND_OF_TIER.sub("", name) or re.split(r"[\s_-]", path.stem)[-1]
+        name = call(grid, "Get tier name", tier).strip()
         for interval in range(1, call(grid, "Get number of intervals", tier) + 1):
-            if text := call(grid, "Get label of interval", tier, interval).strip():
-                if tiers.setdefault(speaker.casefold(), tier) != tier:
-                    raise InputError(
-                        f"In {path}, tiers {tiers[speaker.casefold()]} and {tier} are one speaker's, so the words "
-                        "would count twice. Remove the one that was not corrected, or name each after its speaker."
-                    )
+            text = call(grid, "Get label of interval", tier, interval).strip()
+            if text and (speaker := tiers.speaker(tier, name)):
                 start_s = call(grid, "Get start time of interval", tier, interval)
                 end_s = call(grid, "Get end time of interval", tier, interval)
                 place = f"Interval {interval} of tier {tier} in {path}"
@@ -45,10 +35,10 @@ def read(path: Path) -> list[Passage]:
     return passages
 
 
-def write(path: Path, passages: Sequence[Passage], duration_s: float) -> None:
+def write(path: Path, passages: Sequence[Passage], media: Media) -> None:
     # Each role has a tier even if it never spoke, so that there is somewhere to move its words to.
     tiers = list(dict.fromkeys(["patient", "companion", "agent", *(passage.speaker for passage in passages)]))
-    end_s = max([duration_s, 0.001, *(passage.end_s for passage in passages)])
+    end_s = max([media.duration_s, 0.001, *(passage.end_s for passage in passages)])
     grid = call("Create TextGrid", 0, end_s, " ".join(tiers), "")
     boundaries = {speaker: {0.0, end_s} for speaker in tiers}
     for passage in passages:

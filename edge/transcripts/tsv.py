@@ -1,53 +1,47 @@
 """Transcripts as a table: a row for each passage or word, with its start, end, speaker and text."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from edge.transcripts.passage import Passage, checked
+from edge.transcripts import elan
+from edge.transcripts.passage import NAMELESS, Media, Passage, checked
+from edge.transcripts.tiers import Tiers
+from edge.transcripts.times import read_time, timed_rows
 from shared.runtime.errors import InputError
-from shared.table.sheet import Sheet, read_sheet, write_csv
+from shared.table.sheet import Sheet, name_key, read_sheet, write_csv
 
-# With the names that Praat's "Down to Table" and ELAN's tab-delimited export give.
+_ELAN_FORMS = ("", " - ss.msec", " - hh:mm:ss.ms", " - msec")
+# With the names that Praat's "Down to Table" and ELAN give.
 COLUMNS = {
-    "start": ("start", "start_s", "start time", "begin", "begin time - ss.msec", "begin time", "onset", "tmin"),
-    "end": ("end", "end_s", "end time", "end time - ss.msec", "stop", "offset", "tmax"),
+    "start": ("start", "start_s", "start time", "begin", "onset", "tmin", *(f"begin time{f}" for f in _ELAN_FORMS)),
+    "end": ("end", "end_s", "stop", "offset", "tmax", *(f"end time{form}" for form in _ELAN_FORMS)),
     "speaker": ("speaker", "role", "tier", "participant"),
     "text": ("text", "word", "words", "utterance", "transcript", "annotation"),
 }
 
-_UNIT = re.compile(r"\W*(s|secs?|seconds)\W*", re.I)  # in a row under the header
-_TIME = re.compile(r"(?:(?:(\d{1,2}):)?(\d{1,3}):)?(\d{0,9}[.,]?\d+(?:e[+-]?\d{1,2})?)\s?s?", re.I)
-
 
 def read(path: Path) -> list[Passage]:
-    sheet = read_sheet(path, expect=[name for names in COLUMNS.values() for name in names])
-    start, end, speaker = (_required(sheet, column) for column in ("start", "end", "speaker"))
-    text = sheet.find(*COLUMNS["text"])
-    whole = all(cell.isdecimal() for cell in sheet.column(start) + sheet.column(end))
-    per_second = 1000 if whole and text is None and sheet.find("begin") == start else 1  # ADReSSo's segmentation
-    return [
-        checked(
-            Passage(
-                cells[speaker],
-                read_time(sheet, row, start) / per_second,
-                read_time(sheet, row, end) / per_second,
-                "" if text is None else cells[text],
-            ),
-            f"Line {sheet.lines[row]} of {path}",
-        )
-        for row, cells in timed_rows(sheet, start, end)
-    ]
-
-
-def timed_rows(sheet: Sheet, start: int, end: int) -> list[tuple[int, tuple[str, ...]]]:
-    """The numbered rows, without a row of units under the header."""
-    return [
-        (row, cells)
-        for row, cells in enumerate(sheet.rows)
-        if row or not (_UNIT.fullmatch(cells[start]) and _UNIT.fullmatch(cells[end]))
-    ]
+    exported = None if path.suffix.lower() == ".xlsx" else elan.read_export(path)
+    sheet = exported or read_sheet(path, expect=[name for names in COLUMNS.values() for name in names])
+    start, end = _required(sheet, "start"), _required(sheet, "end")
+    text, per_second = sheet.find(*COLUMNS["text"]), _per_second(sheet, start, end)
+    rows = []
+    for row, cells in timed_rows(sheet, start, end):
+        span = Passage(NAMELESS, read_time(sheet, row, start) / per_second, read_time(sheet, row, end) / per_second)
+        rows.append((sheet.lines[row], checked(span, f"Line {sheet.lines[row]} of {path}"), cells))
+    if name_key(sheet.header[start]).startswith("begintime") and not _names_speakers(sheet, text):
+        return elan.from_columns(sheet.header, rows, path)
+    speaker, participant, tiers = _required(sheet, "speaker"), sheet.find("participant"), Tiers(path)
+    passages = []
+    for line, span, cells in rows:
+        name: str | None = cells[speaker]
+        said = "" if text is None else cells[text]
+        if name and said and speaker == sheet.find("tier"):
+            name = tiers.speaker(repr(name), name, "" if participant is None else cells[participant])
+        if name is not None:
+            passages.append(checked(replace(span, speaker=name, text=said), f"Line {line} of {path}"))
+    return passages
 
 
 def _required(sheet: Sheet, column: str) -> int:
@@ -57,15 +51,20 @@ def _required(sheet: Sheet, column: str) -> int:
     return position
 
 
-def read_time(sheet: Sheet, row: int, position: int) -> float:
-    parts = _TIME.fullmatch(unicodedata.normalize("NFKC", sheet.rows[row][position]).removeprefix("+"))
-    if not parts:
-        raise InputError(f"{sheet.place(row, position)} is not a time. Write seconds, as 62.5, or 1:02.5.")
-    hours, minutes, seconds = (float(part.replace(",", ".")) for part in parts.groups("0"))
-    return 3600 * hours + 60 * minutes + seconds
+def _per_second(sheet: Sheet, start: int, end: int) -> int:
+    """Times are in milliseconds where ELAN says so, and in ADReSSo's segmentation files."""
+    whole = all(cell.isdecimal() for cell in sheet.column(start) + sheet.column(end))
+    adresso = whole and sheet.find("begin") == start and sheet.find(*COLUMNS["text"]) is None
+    return 1000 if adresso or sheet.find("begin time - msec") == start else 1
 
 
-def write(path: Path, passages: Sequence[Passage], duration_s: float) -> None:
+def _names_speakers(sheet: Sheet, text: int | None) -> bool:
+    """Whether a column says who speaks. In ELAN's column for each tier, "Participant" holds what that person said."""
+    speaker = sheet.find(*COLUMNS["speaker"])
+    return speaker is not None and (text is not None or speaker != sheet.find("participant"))
+
+
+def write(path: Path, passages: Sequence[Passage], media: Media) -> None:
     rows = [(said.start_s, said.end_s, said.speaker, said.text) for said in passages]
     # Without the byte-order mark, Excel garbles accents.
     path.write_bytes(write_csv(COLUMNS, rows, separator="\t").encode("utf-8-sig"))

@@ -12,13 +12,14 @@ from edge.transcripts.align import timed_words
 from edge.transcripts.formats import MAX_BYTES, read_transcript, read_turns, write_transcript
 from edge.transcripts.passage import Passage, spoken_words
 from edge.transcripts.speakers import parse_roles, with_heard_roles, with_stated_roles
-from shared.interview import Interview, Segment, Visit, Word
+from shared.interview import UNINTELLIGIBLE, Interview, Segment, Visit, Word
 from shared.interview.recipe import Recipe
 from shared.language.fillers import is_filler
 from shared.runtime.errors import InputError
 
-TWO_WAY = ["TextGrid", "cha", "tsv"]
+TWO_WAY = ["TextGrid", "cha", "tsv", "vtt"]
 VOCABULARY = ["I", "don't", "know.", "Um,", "uh", "café", "well,", "what?", "so...", "25", "wake-up", "-ish", "NA"]
+VOCABULARY += [UNINTELLIGIBLE]
 
 
 def interview_of(words):
@@ -146,14 +147,20 @@ def test_chat_coding_is_not_taken_for_words(tmp_path):
         "*SON:\tyes . \x151000_1500\x15\n\tit is . \x151600_2000\x15\n*PAR:\ttyped in .\n@End\n"
     )
     assert read_transcript(tmp_path / "t.cha") == [
-        Passage("patient", 0.001, 0.9, "uh cause the b gonna ice cream no"),
+        Passage("patient", 0.001, 0.9, f"uh cause the b gonna {UNINTELLIGIBLE} ice cream no"),
         Passage("companion", 1.0, 2.0, "yes. it is."),
         Passage("patient", 2.0, 2.6, "typed in."),
     ]
 
 
 def test_notes_are_not_words():
-    assert spoken_words("<UNSURE>Oh</UNSURE>, [noise] (laughs) <UNIN/> yes .") == ["Oh,", "yes."]
+    assert spoken_words("<UNSURE>Oh</UNSURE>, [noise] (laughs) <UNIN/> yes .") == ["Oh,", UNINTELLIGIBLE, "yes."]
+    assert spoken_words("sil &+gl &-um {LG} SP www silk") == ["um", "silk"]
+
+
+@pytest.mark.parametrize("mark", ["xxx", "XXX.", "yyy", "spn", "<unk>", "(inaudible 01:02)", "<INAUDIBLE_SPEECH/>"])
+def test_every_mark_for_unclear_speech_becomes_ours(mark):
+    assert spoken_words(f"so, {mark}") == ["so,", UNINTELLIGIBLE]
 
 
 @pytest.mark.parametrize(
@@ -221,8 +228,10 @@ def test_any_correction_stays_in_order_inside_its_passage(texts):
     [
         (["Doctor", "PAR", "wife"], None, ["agent", "patient", "companion"]),
         (["agent", "caller"], None, ["agent", "patient"]),
-        (["PAR0"], None, ["patient"]),
-        (["PAR0", "PAR1"], None, ["PAR0", "PAR1"]),
+        (["Patient", "pt"], None, ["patient", "patient"]),
+        (["Subject", "Client"], None, ["speaker 1", "speaker 2"]),
+        (["Pat", "Mary Jones"], None, ["speaker 1", "speaker 2"]),
+        (["PAR0", "PAR1"], None, ["speaker 1", "speaker 2"]),
         (["A", "patient"], parse_roles("Patient, nurse"), ["patient", "agent"]),
     ],
 )
@@ -234,7 +243,7 @@ def test_unnamed_speakers_take_the_roles_that_were_heard():
     heard = [Segment(0, 2, "agent"), Segment(2, 9, "patient")]
     passages = [Passage("A", 0, 2.5), Passage("B", 2.5, 8)]
     assert [said.speaker for said in with_heard_roles(passages, heard)] == ["agent", "patient"]
-    with pytest.raises(InputError, match=r"'C'.*--roles"):
+    with pytest.raises(InputError, match=r"C is.*`roles=`"):
         with_heard_roles([*passages, Passage("C", 8, 9)], heard)
 
 
