@@ -1,10 +1,23 @@
 """The `edge` command."""
 
-from edge.commands import analyse, cohort, demo, doctor, forget, listen, models, predict, recover, site, transcript
+from edge.commands import (
+    analyse,
+    cohort,
+    demo,
+    doctor,
+    forget,
+    listen,
+    mend,
+    models,
+    predict,
+    recover,
+    site,
+    transcript,
+)
 from shared.runtime.command import new_app, run
 
 app = new_app("Interview a patient, measure their speech and score it, offline. A research tool, not a medical device.")
-for command in (listen, analyse, predict, demo, doctor, recover, transcript, cohort, forget, models, site):
+for command in (listen, analyse, mend, predict, demo, doctor, recover, transcript, cohort, forget, models, site):
     command.register(app)
 
 

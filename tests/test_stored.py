@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 
 from edge import report
-from edge.cohort import row
+from edge.interviews.history import read_history
+from edge.interviews.visits import KeptFeatures
 from edge.scoring.predict import predict_table
 from edge.scoring.result import read_result
 from edge.site import installed
@@ -20,11 +21,9 @@ from edge.site.preferences import read_site
 from edge.site.speech_pack import install_pack
 from edge.speech.audio import read_blocks
 from edge.store import plan
-from edge.store.folder import AUDIO, INTERVIEW, RESULT, finished, read_features, store
-from edge.store.source import ORIGINAL, read_corrections, read_source
+from edge.store.folder import AUDIO, INTERVIEW, RESULT, VISIT_FEATURES, finished, read_features, store
 from edge.store.spool import read_spool
 from edge.transcripts import rttm
-from edge.transcripts.task_file import read_task_file
 from shared.interview import Event, Pause, Segment, Word, read_interview
 from shared.interview.script import read_script
 from shared.model_file import load_model
@@ -74,7 +73,7 @@ def test_the_features(folder):
     features = read_features(folder)
     assert len(features) == 361 and math.isnan(features["animals_correct"])
     assert [features[name] for name in FEATURES] == pytest.approx([140.1015, 0.5525, 17.3913], abs=1e-4)
-    kept = read_record(folder / row.VISIT_FEATURES, row._Kept, row.FORMAT_VERSION).features
+    kept = read_record(folder / VISIT_FEATURES, KeptFeatures, 1).features
     assert (kept["patient_pause_length"], kept["animals_correct"]) == (pytest.approx(0.5525), None)
 
 
@@ -89,14 +88,16 @@ def test_the_results_and_their_report(folder):
 
 
 def test_the_source_and_the_corrections(folder):
-    source = read_source(folder)
+    history = read_history(folder)
+    source = history.source
     assert (source.path, source.subject, source.visit) == ("/clinic/sim01_2026-03-31_visit2.wav", "sim01", "2")
     assert (source.hints.speakers, source.hints.roles) == (2, ("patient", "companion"))
-    (question,) = read_task_file(folder / source.hints.tasks, read_script(STORED / "script.toml"), 12.9)
+    (question,) = history.guidance.questions
     assert (question.id, question.start_s, question.end_s) == ("school", 0.2, 12.8)
-    (passages,) = read_corrections(folder)
+    (correction,) = history.edits
+    passages = correction.passages
     assert (passages[1].speaker, passages[1].text) == ("patient", "We walked two kilometres to get there.")
-    assert read_interview(folder / ORIGINAL).words[9].text == "miles"
+    assert history.heard.words[9].text == "miles"
 
 
 def test_the_spool_of_an_interview_that_was_cut_short(folder):
@@ -158,7 +159,7 @@ def test_the_sites_settings():
     assert (site.case_mix, site.hide_scores) == ({"HC": 0.75, "ND": 0.25}, True)
     assert (defaults.current, defaults.earlier) == ("stored", ("older",))
     assert installed.find_model(None) is None  # it is simulated
-    assert register.places() == [Path("/clinic/table.csv")]
+    assert list(register.places()) == [Path("/clinic/table.csv")]
 
 
 def test_the_speech_pack(tmp_path, monkeypatch):

@@ -12,12 +12,11 @@ from edge.capture.analyst import Analyst
 from edge.capture.intake import subject_code
 from edge.interviews.recover import recover
 from edge.scoring.result import read_result
-from edge.scoring.score import headline
-from edge.site.installed import find_model
+from edge.scoring.summary import headline
 from edge.site.preferences import read_site
 from edge.store import folder as files
 from edge.store import plan
-from shared.interview import Role, read_interview
+from shared.interview import Role
 from shared.runtime.errors import InputError, describe
 
 MOST_SHOWN = 100
@@ -40,23 +39,16 @@ class Listing:
 
 
 def mend_visit(folder: Path, subject: str | None, swap: tuple[Role, Role] | None, model: str | None) -> None:
-    """Give a finished interview another subject code or exchange two roles, then measure and score it again."""
-    from edge.batch.stored import keep_score
-    from edge.interviews.process import remeasure
-    from edge.speech.timeline import swap_roles
+    """Give a finished interview another subject code or exchange two roles. With neither, score it again."""
+    from edge.interviews.changes import Swap
+    from edge.interviews.revise import mend, rescore
+    from edge.site.settings import settings_for
+    from shared.interview.edits import Details
 
-    interview = read_interview(folder / files.INTERVIEW)
-    if swap:
-        if "agent" in swap and any(event.kind == "agent_start" for event in interview.log):
-            raise InputError("The computer asked the questions in this visit, and its voice can't be the patient's.")
-        if not {segment.role for segment in interview.segments} & set(swap):
-            raise InputError("Neither of those two people spoke in this visit. Look at the report's transcript.")
-        interview = swap_roles(interview, *swap)
-    if subject:
-        interview = replace(interview, visit=replace(interview.visit, subject=subject))
-    chosen = find_model(model)
-    keep_score(folder)
-    remeasure(folder, interview, chosen)
+    if subject or swap:
+        mend(folder, Details(subject), *([Swap(*swap)] if swap else []))
+    else:
+        rescore(folder, settings_for(model))
 
 
 class Visits:
@@ -93,7 +85,9 @@ class Visits:
         self._start(recover, self._folder(name, plan.PLAN))
 
     def hide_scores(self, hide: bool) -> None:
-        report.hide_scores(hide, self._out)
+        from edge.interviews.site_wide import hide_scores
+
+        hide_scores(hide, self._out)
         self.changed()
 
     def wait(self) -> None:

@@ -3,17 +3,18 @@
 import copyreg
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from edge.batch.analyse import analyse
-from edge.batch.plan import analysed, make_job, work_for
+from edge.batch.job import Job, carry_out, make_job
 from edge.batch.recording import Recording
-from edge.batch.request import Job, Request
-from edge.speech.listener import OnWords
+from edge.batch.request import Request
+from edge.interviews.create import keys_of
+from edge.interviews.visits import bring_in_step
+from edge.speech.listening import OnWords
 from edge.store import folder as files
-from edge.transcripts.speakers import parse_roles
+from edge.store.journal import settle_all
+from edge.store.visits import read_entry
 from shared.model_file import Model, open_model
 from shared.runtime.errors import InputError, SetupError, describe
 from shared.runtime.jobs import Compute, run_jobs
@@ -32,59 +33,49 @@ class Analysed:
     folder: Path | None = None
     problem: str = ""
 
+    def folder_or_error(self) -> Path:
+        if self.folder is None:
+            raise (InputError if self.status == "bad" else SetupError)(self.problem)
+        return self.folder
+
 
 def analyse_all(
     recordings: Sequence[Recording], request: Request, compute: Compute | None = None, on_words: OnWords | None = None
 ) -> Iterator[Analysed]:
     """Yield each recording's outcome as it comes. `on_words` gets the transcript, if there is only one to hear."""
-    _check(request, len(recordings))
+    request.check(recordings)
     compute = compute or Compute()
-    known = analysed(files.finished(request.out or files.store()))
+    settle_all(request.out or files.store())
+    known = keys_of(files.finished(request.out or files.store()))
     jobs = []
     for recording in recordings:
         try:
             job = make_job(recording, request, known)
-            if job.folder and not job.transcript and not work_for(job, job.folder).measure:
+            if job.folder and not job.is_due(job.folder):
+                if recording.task:  # a run may have been killed before it joined this visit's files
+                    bring_in_step(job.folder.parent, {read_entry(job.folder).visit.subject})
                 yield Analysed(recording, "done before", job.folder)
             else:
                 jobs.append(job)
         except (InputError, OSError) as error:
             yield _failed(recording, error)
-    for place in {job.folder.parent if job.folder else job.out for job in jobs}:
-        remember(place)
+    for place in {job.folder.parent if job.folder else job.out for job in jobs} - {files.store()}:
+        remember(place)  # a cluster's workers would note it at their own site
     if len(jobs) == 1 and not compute.scheduler:
         yield _attempt(jobs[0], on_words)
     elif jobs:
         jobs.sort(key=lambda job: -job.recording.path.stat().st_size)  # so that no core waits for a long last one
         for _, outcome in run_jobs(_attempt, jobs, compute):
             if outcome.folder and not outcome.folder.is_dir():
-                raise SetupError("The workers wrote to a disk that this machine can't see. Put --out on a shared one.")
+                raise SetupError("The workers wrote to a disk that this machine can't see. Put `out=` on a shared one.")
             if outcome.status == "bad" and compute.scheduler and outcome.problem.startswith("There is no file"):
                 outcome = replace(outcome, problem=f"{outcome.problem} The workers must see it at that same path.")
             yield outcome
 
 
-def _check(request: Request, count: int) -> None:
-    one_only = {"--transcript": request.transcripts, "--rttm": request.turns, "--tasks": request.tasks}
-    for option, value in one_only.items():
-        if value and count != 1:
-            raise InputError(f"{option} describes one recording, but there are {count}. Name only that one.")
-    if request.out and any(path.is_file() for path in (request.out, *request.out.parents)):
-        raise InputError(f"{request.out} is a file, or lies under one. Name a folder for --out.")
-    if request.roles:
-        parse_roles(request.roles)
-    if request.subject is not None and not request.subject.strip():
-        raise InputError("--subject is empty. Give the person's code.")
-    try:
-        if request.date and date.fromisoformat(request.date).isoformat() != request.date:
-            raise ValueError(request.date)
-    except ValueError:
-        raise InputError(f"--date is {request.date!r}. Write it as 2024-03-31.") from None
-
-
 def _attempt(job: Job, on_words: OnWords | None = None) -> Analysed:
     try:
-        folder, changed = analyse(job, on_words)
+        folder, changed = carry_out(job, on_words)
     except (SetupError, ModuleNotFoundError):  # no recording will fare better
         raise
     except Exception as error:

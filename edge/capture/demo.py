@@ -1,16 +1,16 @@
 """The shipped, simulated interview, put through the pipeline as a live one is."""
 
-import shutil
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from edge.capture.from_file import paced
-from edge.interviews.process import Outcome, preload, process
+from edge.interviews.create import create, fill
+from edge.interviews.hearing import preload
+from edge.scoring.stored import StoredInterview, open_interview
 from edge.site.settings import Settings
 from edge.speech.audio import read_blocks
 from edge.speech.listener import OnWords
-from edge.speech.listening import with_log
-from edge.store.folder import new_folder
 from shared.interview import Event, Visit
 from shared.runtime.storage import read_record
 
@@ -31,16 +31,14 @@ def read_sample() -> Sample:
     return read_record(DEMO_DATA / "sample.json", Sample, FORMAT_VERSION)
 
 
-def run_demo(settings: Settings, out: Path, *, real_time: bool = False, on_words: OnWords | None = None) -> Outcome:
-    sample = read_sample()
+def run_demo(
+    settings: Settings, out: Path, *, real_time: bool = False, on_words: OnWords | None = None
+) -> StoredInterview:
+    sample, blocks = read_sample(), read_blocks(SAMPLE_AUDIO)
+    visit, stream = replace(sample.visit, simulated=True), chain(sample.log, paced(blocks) if real_time else blocks)
     preload(settings)
-    blocks = read_blocks(SAMPLE_AUDIO)
-    folder = new_folder(out, "simulated")
-    try:
-        stream = with_log(paced(blocks) if real_time else blocks, sample.log)
-        return process(
-            folder, stream, replace(sample.visit, simulated=True), settings, live=real_time, on_words=on_words
-        )
-    except BaseException:
-        shutil.rmtree(folder)
-        raise
+
+    def filling(folder: Path) -> None:
+        fill(folder, stream, visit, settings, on_words=on_words, live=real_time)
+
+    return open_interview(create(out, "simulated", visit.subject, filling)[0])

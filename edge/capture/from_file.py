@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from edge.capture.live import left_unfinished
-from edge.interviews.recover import finish, preload
+from edge.interviews.recover import begin, finish, preload
 from edge.scoring.result import Result
 from edge.site.settings import Settings
-from edge.speech.audio import read_blocks
-from edge.store import plan
-from edge.store.spool import Spool, wait_for_recorder
+from edge.speech.audio import read_recording
+from edge.store.spool import Item, Spool, wait_for_recorder
 from shared.interview import SAMPLE_RATE, Visit, Word
 from shared.runtime.errors import InputError
 
@@ -32,14 +31,16 @@ def listen_to_file(
     on_words: Callable[[Sequence[Word]], None] = lambda words: None,
 ) -> tuple[Path, Result]:
     """Return the interview's folder and its result."""
-    for _ in read_blocks(path):  # a damaged file is refused before anything is written
+    for _ in read_recording(path):  # a damaged file is refused before anything is written
         pass
     preload(settings)
-    claim, spool = plan.start(out, path.stem, visit, settings, path.name)
+    claim, spool = begin(out, path.stem, visit, settings, path.name)
     stop = threading.Event()
     try:
         with ThreadPoolExecutor(1) as beside:
-            feeding = beside.submit(_feed, paced(read_blocks(path)) if real_time else read_blocks(path), spool, stop)
+            feeding = beside.submit(
+                _feed, paced(read_recording(path)) if real_time else read_recording(path), spool, stop
+            )
 
             def wait() -> None:
                 if feeding.done():
@@ -60,10 +61,13 @@ def listen_to_file(
         claim.release()
 
 
-def paced(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+def paced(blocks: Iterable[Item]) -> Iterator[Item]:
     """The same audio in small blocks, each when a microphone would have delivered it."""
     due_s = time.monotonic()
     for block in blocks:
+        if not isinstance(block, np.ndarray):
+            yield block
+            continue
         for start in range(0, len(block), REAL_TIME_BLOCK):
             part = block[start : start + REAL_TIME_BLOCK]
             due_s += len(part) / SAMPLE_RATE
@@ -71,7 +75,7 @@ def paced(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
             yield part
 
 
-def _feed(blocks: Iterable[np.ndarray], spool: Spool, stop: threading.Event) -> None:
+def _feed(blocks: Iterable[Item], spool: Spool, stop: threading.Event) -> None:
     with closing(spool):
         for block in blocks:
             if stop.is_set():

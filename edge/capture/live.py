@@ -10,7 +10,7 @@ import numpy as np
 from edge.capture.analyst import Analyst
 from edge.capture.intake import voice_stream
 from edge.capture.recorder import Recorder
-from edge.interviews.recover import Progress, finish
+from edge.interviews.recover import Progress, begin, finish
 from edge.scoring.result import Result
 from edge.site.settings import Settings
 from edge.store import plan
@@ -44,7 +44,7 @@ class LiveInterview:
         self._recorder, self._analyst, self._on_words = recorder, analyst, on_words
         self._reached_s = self._shown_s = 0.0
         # The name holds no subject code, which may be mended later and is not for folder listings.
-        self._claim, spool = plan.start(out, f"{datetime.now():%Y-%m-%d_%H%M%S}", visit, settings)
+        self._claim, spool = begin(out, f"{datetime.now():%Y-%m-%d_%H%M%S}", visit, settings)
         self.folder = self._claim.folder
         for item in voice_stream(voices):
             spool.write(item)

@@ -33,20 +33,20 @@ def register(app: typer.Typer) -> None:
         from edge.batch.find import find_recordings
         from edge.batch.request import Request
         from edge.commands.batch_output import report_batch
-        from edge.site.settings import choose
+        from edge.site.settings import settings_for
         from edge.store.folder import store
         from shared.runtime.jobs import Compute
 
         compute = Compute(scheduler, tls, workers)
         found = find_recordings(audio, out or store())
-        settings = choose(model, whisper, diariser, script, speakers, voice_model)
+        settings = settings_for(model, whisper, diariser, script, speakers, voice_model)
         request = Request(
             settings,
             out,
-            keep_recipe=not (whisper or diariser or voice_model or script or settings.model),
+            keep_recipe=not (whisper or diariser or voice_model or script or model),
             roles=roles,
-            turns=rttm,
-            tasks=tasks and tasks.absolute(),
+            rttm=rttm,
+            tasks=tasks,
             channels=channels,
             transcripts=tuple(transcript or ()),
             trust_transcript=trust_transcript,

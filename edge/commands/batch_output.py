@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from tqdm import tqdm
 
@@ -10,11 +11,10 @@ from edge.batch.request import Request
 from edge.batch.run import Analysed, analyse_all
 from edge.commands.printing import show_words
 from edge.scoring.result import read_result
-from edge.scoring.score import headline, summary
-from edge.store.folder import RESULT
-from edge.store.source import ORIGINAL
+from edge.scoring.summary import headline, summary
+from edge.store.folder import ORIGINAL, RESULT
 from shared.runtime.command import say
-from shared.runtime.errors import InputError, SetupError
+from shared.runtime.errors import InputError
 from shared.runtime.jobs import Compute
 
 
@@ -42,25 +42,33 @@ def report_batch(found: Found, request: Request, compute: Compute) -> int:
     for problem in found.damaged:
         say(f"Failed: {problem}")
     counts = Counter({"bad": len(found.damaged)})
+    parts = []  # of visits, whose one result is known only once all their files are done
     for outcome in with_progress(analyse_all(found.recordings, request, compute), len(found.recordings)):
         counts[outcome.status] += 1
-        if outcome.folder:
-            print(f"{outcome.folder}\t{headline(read_result(outcome.folder / RESULT))}", flush=True)
+        if outcome.folder and outcome.recording.task:
+            parts.append(outcome.folder)
+        elif outcome.folder:
+            _print_line(outcome.folder)
+    for folder in parts:
+        _print_line(folder)
     say(
         f"{counts['analysed']} analysed, {counts['done before']} done before, {counts['bad'] + counts['fault']} failed."
     )
     return 1 if counts["fault"] else 2 if counts["bad"] else 0
 
 
+def _print_line(folder: Path) -> None:
+    print(f"{folder}\t{headline(read_result(folder / RESULT))}", flush=True)
+
+
 def _report_one(found: Found, request: Request, compute: Compute) -> None:
     if found.damaged:
         raise InputError(found.damaged[0])
     (outcome,) = analyse_all(found.recordings, request, compute, None if request.transcripts else show_words)
-    if outcome.folder is None:
-        raise (InputError if outcome.status == "bad" else SetupError)(outcome.problem)
+    folder = outcome.folder_or_error()
     if outcome.status == "done before":
         say("This was done before, and nothing has changed.")
     elif request.transcripts:
         say(f"Measured from the transcript. What Whisper heard is kept in {ORIGINAL}.")
-    print(summary(read_result(outcome.folder / RESULT)))
-    print(outcome.folder)
+    print(summary(read_result(folder / RESULT)))
+    print(folder)

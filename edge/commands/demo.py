@@ -18,11 +18,11 @@ def register(app: typer.Typer) -> None:
         """Stream a simulated interview through a model trained on simulated people."""
         from edge.capture.demo import DEMO_MODEL, run_demo
         from edge.commands.printing import show_result, show_words
-        from edge.site.settings import choose
+        from edge.site.settings import settings_for
         from shared.runtime.command import say
         from shared.runtime.storage import home
 
-        settings = choose(model or DEMO_MODEL)
+        settings = settings_for(model or DEMO_MODEL)
         say("This interview is SIMULATED: synthetic voices, no patient. It shows how memvoice runs, not how well.")
         outcome = run_demo(settings, out or home() / "demo", real_time=real_time, on_words=show_words)
         show_result(outcome.folder, outcome.result)

@@ -1,7 +1,9 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Option
 
 
 def register(app: typer.Typer) -> None:
@@ -9,33 +11,47 @@ def register(app: typer.Typer) -> None:
     def forget(
         subject: Annotated[str, typer.Argument(help="The code of the person who has withdrawn.")],
         out: Annotated[
-            list[Path] | None, typer.Option(metavar="DIR", help="A further folder of interviews to remove from.")
+            list[Path] | None, Option(metavar="DIR", help="A further folder of interviews to search.")
         ] = None,
-        yes: Annotated[bool, typer.Option("--yes", help="Don't ask before removing.")] = False,
+        gone: Annotated[list[Path] | None, Option(metavar="PATH", help="A place that was deleted for good.")] = None,
+        yes: Annotated[bool, Option("--yes", help="Don't ask before removing.")] = False,
     ) -> None:
-        """Show, then remove for good, all that this site holds on one person."""
-        from edge.interviews.forget import find_holdings, remove
+        """Show, then remove for good, all that this site has made of one person."""
+        from edge.interviews import forget as removal
+        from edge.interviews.holdings import find_holdings
         from shared.runtime.command import say
-        from shared.runtime.errors import InputError
+        from shared.runtime.errors import InputError, SetupError
+        from shared.runtime.places import strike_off
 
-        held = find_holdings(subject, out or ())
-        if not (held.folders or held.elsewhere or held.tables or held.unchecked):
+        for path in gone or ():
+            if path.exists() and any(path.iterdir() if path.is_dir() else [path]):
+                raise InputError(f"{path} is still there. Leave out --gone.")
+            strike_off(path)
+        held = left = find_holdings(subject, out or ())
+        _show("Interviews:", held.folders)
+        _show("Exports, and what interrupted runs left:", held.files)
+        _show("Tables, from which their rows go. Train their models again:", held.tables)
+        _show("Original recordings, which memvoice did not make. Delete these yourself:", held.recordings)
+        _show("Similar codes, which are left alone. If one is the same person, forget it too:", held.near)
+        if held.removable:
+            if not yes:
+                say(f"Remove {subject} from these {len(held.removable)} place(s)? This can't be undone. [y/N]")
+                if typer.get_text_stream("stdin").readline().strip().lower() not in ("y", "yes"):
+                    raise InputError("Nothing was removed. Answer y, or add --yes.")
+            left = removal.forget(held)
+            removed = len(set(held.removable) - set(left.removable))
+            print(f"Removed from {removed} place(s). Take {subject} out of the diagnosis sheet too.")
+        _show("Could not be removed:", left.removable)
+        _show("Could not be searched:", (f"{path}: {why}" for path, why in left.unreached.items()))
+        if left.removable or left.unreached:
+            raise SetupError(
+                f"Something of {subject} may remain. Plug in, close or delete what is listed, and run this again. "
+                "If a place was deleted for good, name it with --gone; if it was moved, add the new one with --out."
+            )
+        if not held.removable:
             raise InputError(f"Nothing is held on {subject!r}. Check the code, or name another folder with --out.")
-        for folder in held.folders:
-            print(f"{folder}\n  {', '.join(sorted(item.name for item in folder.iterdir()))}")
-        for heading, paths in {
-            "Interviews outside the store. To remove these too, name the folder above them with --out:": held.elsewhere,
-            "Tables that hold them. Rebuild these with `edge cohort`, and retrain their models:": held.tables,
-            "Original recordings, which are not in the store. Delete these yourself:": held.recordings,
-            "Damaged, so it is not known whom they hold. Check these yourself:": held.unchecked,
-        }.items():
-            if paths:
-                print(heading, *paths, sep="\n  ")
-        if not held.folders:
-            return
-        if not yes:
-            say(f"Remove the {len(held.folders)} interview folder(s) of {subject}? This can't be undone. [y/N]")
-            if typer.get_text_stream("stdin").readline().strip().lower() not in ("y", "yes"):
-                raise InputError("Nothing was removed. Answer y, or add --yes.")
-        remove(held)
-        print(f"Removed {len(held.folders)} interview folder(s). Take {subject} out of the diagnosis sheet too.")
+
+
+def _show(heading: str, items: Iterable[object]) -> None:
+    if listed := list(items):
+        print(heading, *listed, sep="\n  ")

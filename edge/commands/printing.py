@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from edge.scoring.result import Result
-from edge.scoring.score import summary
+from edge.scoring.summary import summary
 from edge.store.folder import REPORT
 from shared.interview import Word
 

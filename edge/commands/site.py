@@ -17,20 +17,20 @@ def register(app: typer.Typer) -> None:
         ] = None,
         out: Annotated[
             Path | None,
-            typer.Option(exists=True, file_okay=False, help="Also hide or show the scores in this folder's reports."),
+            typer.Option(exists=True, file_okay=False, help="A further folder of interviews to apply them to."),
         ] = None,
     ) -> None:
         """Show or change this site's case mix, and whether scores are hidden."""
-        from edge import report
+        from edge.interviews import site_wide
         from edge.site.installed import find_model
-        from edge.site.preferences import change_site, describe_site, parse_case_mix, read_site
+        from edge.site.preferences import describe_site, parse_case_mix, read_site
         from shared.runtime.command import say
 
         if case_mix is not None:
-            change_site(case_mix=None if case_mix.strip().casefold() == "none" else parse_case_mix(case_mix))
-            say("The case mix applies to interviews that are scored from now on.")
-        if hide_scores is not None or out:
-            redrawn = report.hide_scores(read_site().hide_scores if hide_scores is None else hide_scores, out)
+            shares = None if case_mix.strip().casefold() == "none" else parse_case_mix(case_mix)
+            say(f"Stored interviews scored again with this case mix: {site_wide.set_case_mix(shares, out):,}.")
+        if hide_scores is not None or (out and case_mix is None):
+            redrawn = site_wide.hide_scores(read_site().hide_scores if hide_scores is None else hide_scores, out)
             say(f"Stored reports drawn again: {redrawn:,}.")
         settings = read_site()
         model = find_model(None) if settings.case_mix else None

@@ -1,4 +1,4 @@
-"""From the spool to the finished interview. A live interview and a recovered one take this same path."""
+"""An interview that is recorded: into its spool, and from there to its result, live or after a crash alike."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -9,11 +9,16 @@ import numpy as np
 
 from edge.scoring.result import Result, read_result
 from edge.site.settings import Settings, for_recipe
-from edge.store.folder import RESULT
-from edge.store.plan import MODEL, STREAM, Claim, read_plan
-from edge.store.spool import Item, read_spool
-from shared.interview import SAMPLE_RATE, Word
+from edge.store.folder import RESULT, SPOOL, new_folder
+from edge.store.journal import settle
+from edge.store.plan import MODEL, PLAN, STREAM, Claim, Plan, read_plan
+from edge.store.source import Source
+from edge.store.spool import Item, Spool, read_spool
+from shared.interview import SAMPLE_RATE, Visit, Word
+from shared.interview.edits import Guidance
+from shared.interview.recipe import BUILT_IN_VOICES
 from shared.model_file import load_model
+from shared.runtime.storage import private_folder, write_file, write_record
 
 REPORT_EVERY_S = 0.5
 
@@ -26,33 +31,59 @@ class Progress:
     reached_s: float = 0.0
 
 
+def begin(out: Path, name: str, visit: Visit, settings: Settings, file_name: str | None = None) -> tuple[Claim, Spool]:
+    """A new folder, ready to be recorded into."""
+    folder, model, recipe = new_folder(out, name), settings.model, settings.recipe
+    plan = Plan(
+        visit,
+        settings.script,
+        recipe.whisper,
+        settings.diariser,
+        settings.speakers,
+        model.name if model else None,
+        file_name,
+        recipe.voice_model,
+    )
+    private_folder(folder / SPOOL)
+    claim = Claim(folder)
+    try:
+        if model:
+            write_file(folder / MODEL, model.content)
+        (folder / STREAM).touch(mode=0o600)
+        write_record(folder / PLAN, plan)
+    except BaseException:
+        claim.delete()
+        raise
+    return claim, Spool(folder / STREAM)
+
+
 def preload(settings: Settings) -> None:
     # The recorder's own process imports this module too, and must stay free of the models' libraries.
-    from edge.interviews import process
+    from edge.interviews import hearing
 
-    process.preload(settings)
+    hearing.preload(settings)
 
 
 def finish(folder: Path, wait: Callable[[], None] | None, prompt: bool, report: Callable[[Progress], None]) -> Result:
     """Run the pipeline on the spool. `wait` is as for `read_spool`, and `prompt` asks for words without delay."""
-    from edge.interviews.process import process
+    from edge.interviews.create import fill
+    from edge.interviews.hearing import with_script
+    from edge.interviews.visits import bring_in_step
 
     plan = read_plan(folder)
     model = load_model(folder / MODEL, plan.model_name) if plan.model_name else None
-    settings = for_recipe(None, model, plan.whisper, plan.diariser, speakers=plan.speakers)
-    settings = replace(settings, script=plan.script, recipe=replace(settings.recipe, script=plan.script.identity))
+    settings = for_recipe(None, model, plan.whisper, plan.diariser, speakers=plan.speakers, voice_model=BUILT_IN_VOICES)
+    settings = with_script(
+        replace(settings, recipe=replace(settings.recipe, voice_model=plan.voice_model)), plan.script
+    )
+    source = Source(path=plan.file_name, hints=Guidance(speakers=plan.speakers))
     for scratch in folder.glob(".*.part"):  # of a run that was killed
         scratch.unlink()
-    with closing(read_spool(folder / STREAM, wait)) as stream:  # Windows can't delete an open file
-        return process(
-            folder,
-            _reporting(stream, report),
-            plan.visit,
-            settings,
-            live=prompt,
-            on_words=lambda words: report(Progress(words)),
-            file_name=plan.file_name,
-        ).result
+    with closing(read_spool(folder / STREAM, wait)) as spooled:  # Windows can't delete an open file
+        stream = _reporting(spooled, report)
+        fill(folder, stream, plan.visit, settings, source, lambda words: report(Progress(words)), live=prompt)
+    bring_in_step(folder.parent, {plan.visit.subject})
+    return read_result(folder / RESULT)
 
 
 def _reporting(stream: Iterable[Item], report: Callable[[Progress], None]) -> Iterator[Item]:
@@ -70,6 +101,7 @@ def recover(folder: Path, report: Callable[[Progress], None] = lambda progress: 
     """Finish an interview that was cut short. One that ended before its first sound is removed, and gives None."""
     claim = Claim(folder)
     try:
+        settle(folder)
         if (folder / RESULT).exists():
             return read_result(folder / RESULT)
         if (folder / STREAM).stat().st_size == 0:

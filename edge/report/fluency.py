@@ -1,5 +1,6 @@
 """The fluency lists, marked as the features mark them and laid out by quarter-minute."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -37,7 +38,9 @@ def fluency_lists(interview: Interview) -> list[FluencyList]:
     for task, title in TITLES.items():
         if question := find_task(interview, task):
             responses = [response for response in mark_task(interview, task) if response.verdict != "aside"]
-            duration_s = question.end_s - question.answer_s
+            duration_s = min(
+                question.end_s - question.answer_s, question.timer_s or math.inf
+            )  # a repeat stops the clock
             last = min(max(round(duration_s) - 1, 0) // ROW_S, ROWS - 1)
             rows: dict[int, list[Entry]] = {row * ROW_S: [] for row in range(last + 1)}
             for response in responses[:MOST_SHOWN]:

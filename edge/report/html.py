@@ -1,94 +1,66 @@
-"""Fills the report's templates, and keeps stored reports in step with the store and the site's settings."""
+"""Fills the report's templates."""
 
 import base64
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
 from edge.report import wording
+from edge.report.course import course
 from edge.report.fluency import fluency_lists
 from edge.report.measures import measures
 from edge.report.timeline import timeline
 from edge.report.transcript import sections
-from edge.report.visits import by_subject, earlier_visits, folders_of, read_stored
-from edge.scoring.result import KEY_MEASURES, Result
+from edge.report.visits import other_visits, whole_visit
 from edge.scoring.speaker_faults import patient_speech
-from edge.scoring.withholding import recording_faults
-from edge.site.preferences import change_site, percent, read_site
-from edge.store.folder import AUDIO, REPORT, finished, store
+from edge.scoring.stored import StoredInterview, open_interview
+from edge.site.preferences import percent, read_site
+from edge.store.folder import AUDIO
 from shared import __version__
-from shared.features.catalogue import BY_NAME
-from shared.interview import Interview
-from shared.runtime.command import say
-from shared.runtime.errors import InputError, describe
-from shared.runtime.storage import write_file
+from shared.interview.measured import measured_part
 
 TEMPLATES = Path(__file__).parent / "templates"
+_NO_SCORE: dict[str, Any] = dict.fromkeys(("probabilities", "predicted", "screen", "estimate", "chance"))
+_NO_SCORE |= {"plausible": (), "drivers": (), "groups": {}}
 
 
-def render(
-    folder: Path,
-    interview: Interview,
-    features: Mapping[str, float],
-    result: Result,
-    among: Sequence[Path] | None = None,
-) -> str:
-    """The report of the interview in `folder`. Where scores are hidden, the page holds no trace of one.
+def render(stored: StoredInterview, among: Sequence[Path] | None = None, watcher: str | None = None) -> str:
+    """The report of an interview's visit. Where scores are hidden, the page holds no trace of one.
 
-    `among` are the subject's other folders, if the caller has found them already.
+    `among` are the subject's folders, if the caller has found them already. `watcher` is a script of the page's own
+    server, which blanks the report when a visit starts.
     """
-    hidden = read_site().hide_scores
+    whole, recordings = whole_visit(stored)
+    interview, result, hidden = whole.interview, whole.result, read_site().hide_scores
     if hidden:
-        result = replace(result, probabilities=None, predicted=None, plausible=(), drivers=(), groups={})
+        result = replace(result, **_NO_SCORE)
     return _template().render(
         interview=interview,
         visit=interview.visit,
-        features=features,
         result=result,
         hidden=hidden,
         cautions=wording.cautions(interview, result),
-        measures=measures(features, result),
+        measures=measures(whole.features, result),
         timeline=timeline(interview),
-        fluency=fluency_lists(interview),
-        earlier=earlier_visits(folder, interview, among),
+        fluency=fluency_lists(measured_part(interview)),
+        course=course(replace(whole, result=result), other_visits(whole, among), hidden=hidden),
         sections=sections(interview),
         patient_words=patient_speech(interview)[0],
+        recordings=recordings,
+        watcher=watcher,
     )
 
 
-def page(folder: Path, among: Sequence[Path] | None = None) -> str:
+def page(folder: str | PathLike[str], watcher: str | None = None) -> str:
     """The report of a finished interview, drawn afresh from its files."""
-    stored = read_stored(folder)
-    return render(folder, stored.interview, stored.features, stored.result, among)
-
-
-def refresh(out: Path, subjects: Collection[str] | None = None) -> int:
-    """Draw again the stored reports of these subjects, or of everyone, and count them.
-
-    A report that can't be drawn again is removed, as it may show a hidden score or someone else's visit.
-    """
-    read_site()  # damaged settings are no reason to remove a report
-    count = 0
-    for own in by_subject(finished(out) if subjects is None else folders_of(out, subjects)):
-        for folder in own:
-            try:
-                write_file(folder / REPORT, page(folder, own))
-                count += 1
-            except (InputError, OSError) as error:
-                (folder / REPORT).unlink(missing_ok=True)
-                say(f"An out-of-date report could not be drawn again, and was removed. {describe(error)}")
-    return count
-
-
-def hide_scores(hide: bool, out: Path | None = None) -> int:
-    """Hide or show scores at this site, and in the reports already in the store and in `out`, which are counted."""
-    change_site(hide_scores=hide)
-    return sum(refresh(folder) for folder in {store().resolve(), (out or store()).resolve()})
+    return render(open_interview(folder), watcher=watcher)
 
 
 def preload() -> None:
@@ -112,12 +84,10 @@ def _template() -> jinja2.Template:
     environment.globals.update(
         style=Markup(style),
         script=Markup(script),
-        policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; media-src 'self' file:",
+        style_source=_digest(style),
+        script_source=_digest(script),
         audio=AUDIO,
-        catalogue=BY_NAME,
-        key_measures=KEY_MEASURES,
         wording=wording,
-        faults=recording_faults,
         version=__version__,
     )
     return environment.get_template("report.html")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import get_args
 
+from edge.report.transcript import numbers
 from shared.interview import Interview, Role
 
 WIDTH = 580
@@ -22,7 +23,7 @@ class Timeline:
     """Positions run from 0 to `width`."""
 
     lanes: tuple[Lane, ...]
-    questions: tuple[tuple[float, float], ...]  # left edge and width
+    questions: tuple[tuple[int, float, float], ...]  # number, left edge and width
     ticks: tuple[tuple[float, int], ...]  # position and seconds
     breaks: tuple[float, ...]  # where the recording was paused or audio was lost
     width: int = WIDTH
@@ -43,7 +44,10 @@ def timeline(interview: Interview) -> Timeline:
     step_s = next((step for step in TICK_STEPS_S if duration_s / step <= MOST_TICKS), TICK_STEPS_S[-1])
     return Timeline(
         tuple(lanes),
-        tuple((x(question.start_s), x(question.end_s - question.start_s)) for question in interview.questions),
+        tuple(
+            (number, x(asked.start_s), x(asked.end_s - asked.start_s))
+            for number, asked in zip(numbers(interview), interview.questions, strict=True)
+        ),
         tuple((x(time_s), time_s) for time_s in range(0, int(duration_s) + 1, step_s)),
-        tuple(x(event.at_s) for event in interview.log if event.kind in ("pause", "gap")),
+        tuple(x(event.at_s) for event in interview.log if event.kind in ("pause", "gap", "dropout")),
     )

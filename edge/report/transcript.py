@@ -2,12 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
 from shared.features.turns import middle
 from shared.interview import Interview, Pause, Role, Word
+from shared.interview.events import question_numbers
+from shared.interview.measured import measured_part
 
 LONG_PAUSE_S = 1.0
 LINE_WORDS = range(12, 40)  # a line ends with the first sentence that ends in this range
@@ -21,6 +23,7 @@ class Line:
     start_s: float
     end_s: float
     parts: tuple[tuple[Kind, str], ...]
+    aside: bool = False  # a greeting, the practice question or a spoken command, which is not measured
 
 
 @dataclass(frozen=True)
@@ -30,40 +33,58 @@ class Section:
     number: int | None
     title: str
     lines: tuple[Line, ...]
+    skipped: bool = False
+
+
+def numbers(interview: Interview) -> list[int]:
+    """Each question's number, as the patient saw it."""
+    logged = question_numbers(interview.log)
+    return [logged.get(question.id, number) for number, question in enumerate(interview.questions, 1)]
 
 
 def sections(interview: Interview) -> list[Section]:
-    """Every word appears once, under the last question that had begun when it was said."""
-    starts = [question.start_s for question in interview.questions]
+    """Every word appears once, under the last question that had begun when it was said, even one that was skipped."""
+    heads = {
+        question.start_s: Section(number, question.text or _title(question.id), ())
+        for number, question in zip(numbers(interview), interview.questions, strict=True)
+    }
+    logged = question_numbers(interview.log)
+    for event in interview.log if all(question.found_by == "log" for question in interview.questions) else ():
+        if event.kind == "question" and event.at_s not in heads:
+            heads[event.at_s] = Section(logged[event.question], _title(event.question or ""), (), skipped=True)
+    starts = sorted(heads)
     words: list[list[Word]] = [[] for _ in range(len(starts) + 1)]
     for word in interview.words:
         words[bisect_right(starts, word.start_s)].append(word)
-    pauses = [pause for pause in interview.pauses if pause.end_s - pause.start_s >= LONG_PAUSE_S]
-    lines = [tuple(_lines(said, pauses)) for said in words]
-    opening = Section(None, "Before the first question" if starts else "No questions were located", lines[0])
-    asked = [
-        Section(number, question.text or question.id.replace("_", " ").capitalize(), lines[number])
-        for number, question in enumerate(interview.questions, 1)
-    ]
+    measured = measured_part(interview)
+    pauses = [pause for pause in measured.pauses if pause.end_s - pause.start_s >= LONG_PAUSE_S]
+    asides = set(interview.words) - set(measured.words)
+    first, *rest = (tuple(_lines(said, pauses, asides)) for said in words)
+    opening = Section(None, "Before the first question" if starts else "No questions were located", first)
+    asked = [replace(heads[start], lines=lines) for start, lines in zip(starts, rest, strict=True)]
     return [opening, *asked] if opening.lines else asked
 
 
-def _lines(words: Sequence[Word], pauses: Sequence[Pause]) -> Iterator[Line]:
-    for role, turn in groupby(words, key=lambda word: word.role):
+def _title(question_id: str) -> str:
+    return question_id.replace("_", " ").capitalize()
+
+
+def _lines(words: Sequence[Word], pauses: Sequence[Pause], asides: set[Word]) -> Iterator[Line]:
+    for (role, aside), turn in groupby(words, key=lambda word: (word.role, word in asides)):
         line: list[Word] = []
         parts: list[tuple[Kind, str]] = []
         previous = None
         for word in turn:
             ended = len(line) in LINE_WORDS and line[-1].text.endswith((".", "?", "!"))
             if ended or len(line) >= LINE_WORDS.stop:
-                yield Line(role, line[0].start_s, line[-1].end_s, tuple(parts))
+                yield Line(role, line[0].start_s, line[-1].end_s, tuple(parts), aside)
                 line, parts = [], []
             if previous:
                 parts += _pauses_between(previous, word, pauses)
             line.append(word)
             parts.append(("filler" if word.filler else "words", word.text))
             previous = word
-        yield Line(role, line[0].start_s, line[-1].end_s, tuple(parts))
+        yield Line(role, line[0].start_s, line[-1].end_s, tuple(parts), aside)
 
 
 def _pauses_between(before: Word, after: Word, pauses: Sequence[Pause]) -> list[tuple[Kind, str]]:

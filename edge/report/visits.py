@@ -1,109 +1,96 @@
-"""A subject's other visits. There is no index of subjects, so nothing outlives a deleted or mended interview."""
+"""A visit as a whole, and the same person's other visits."""
 
-import os
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from urllib.parse import quote
 
-import msgspec
-
-from edge.scoring.result import Result, read_result
-from edge.store.folder import INTERVIEW, RESULT, read_features
-from shared.interview import Interview, Visit, read_interview
+from edge.scoring.stored import StoredInterview, open_interview
+from edge.store.folder import AUDIO, INTERVIEW
+from edge.store.subjects import folders_of
+from edge.store.visits import Entry, read_entry, versions
+from shared.interview import Visit, read_interview, subject_key
+from shared.interview.joining import one_after_another
 from shared.runtime.errors import InputError
 from shared.table.describing import tidy_sex
 
 MOST_SHOWN = 4
-HEAD_BYTES = 1024  # result.json begins with the subject
 AGE_SLACK_YEARS = 2
+_KIND = {"transcript"}  # a corrected visit is shown, and marked
 
 
 @dataclass(frozen=True)
-class Stored:
-    """One finished interview."""
+class Others:
+    """The latest visits that are not known to come after this one, oldest first, and how many are left out."""
 
-    interview: Interview
-    features: dict[str, float]
-    result: Result
-
-
-@dataclass(frozen=True)
-class Earlier:
-    """The latest earlier visits, oldest first, and how many others were left out for each reason."""
-
-    visits: tuple[Stored, ...] = ()
+    visits: tuple[StoredInterview, ...] = ()
     older: int = 0
     other_recipe: int = 0
     other_person: int = 0
 
 
-def read_stored(folder: Path) -> Stored:
-    return Stored(read_interview(folder / INTERVIEW), read_features(folder), read_result(folder / RESULT))
+def whole_visit(stored: StoredInterview) -> tuple[StoredInterview, list[tuple[float, str]]]:
+    """The visit of which this is a recording, and each recording's start in it with the address of its sound."""
+    if joint := stored.result.joint:
+        with suppress(InputError):  # a folder that was copied elsewhere stands alone
+            parts = [read_interview(stored.folder.parent / name / INTERVIEW) for name in joint.folders]
+            starts_s = [round(sum(part.duration_s for part in parts[:at]), 3) for at in range(len(parts))]
+            features = {name: float("nan") if value is None else value for name, value in joint.measures.items()}
+            sounds = [f"../{quote(name)}/{AUDIO}" for name in joint.folders]
+            whole = replace(stored, interview=one_after_another(parts), features=features)
+            return whole, list(zip(starts_s, sounds, strict=True))
+    return stored, [(0.0, AUDIO)]
 
 
-def folders_of(out: Path, subjects: Collection[str]) -> list[Path]:
-    """The finished interviews that may be these subjects'. Only the first bytes of each result are read."""
-    needles = [msgspec.json.encode(subject).decode().casefold() for subject in subjects]
-    found = []
-    for name in os.listdir(out) if out.is_dir() else ():  # noqa: PTH208 - pathlib would treble the time
-        try:
-            handle = os.open(f"{out}{os.sep}{name}{os.sep}{RESULT}", os.O_RDONLY)
-            try:
-                head = os.read(handle, HEAD_BYTES).decode(errors="ignore").casefold()
-            finally:
-                os.close(handle)
-        except OSError:
-            continue
-        if not name.startswith(".") and any(needle in head for needle in needles):
-            found.append(out / name)
-    return sorted(found)
-
-
-def by_subject(folders: Iterable[Path]) -> list[list[Path]]:
-    """Each subject's folders together. One whose result can't be read stands alone."""
-    groups: dict[str | Path, list[Path]] = defaultdict(list)
-    for folder in folders:
-        try:
-            groups[read_result(folder / RESULT).subject.casefold()].append(folder)
-        except (InputError, OSError):
-            groups[folder].append(folder)
-    return list(groups.values())
-
-
-def earlier_visits(folder: Path, interview: Interview, among: Iterable[Path] | None = None) -> Earlier:
-    """The visits with the same subject code and an earlier date: beside `folder`, unless `among` narrows the search."""
-    visit, now = interview.visit, visit_time(interview.visit)
-    if now is None:
-        return Earlier()
-    found: list[tuple[datetime, Stored]] = []
-    for other in folders_of(folder.parent, [visit.subject]) if among is None else among:
-        if other.name != folder.name:
-            with suppress(InputError, OSError):  # a damaged or vanishing neighbour must not cost this report
-                stored = read_stored(other)
-                then = visit_time(stored.interview.visit)
-                if stored.interview.visit.subject.casefold() == visit.subject.casefold() and then and then < now:
-                    found.append((then, stored))
-    found.sort(key=lambda pair: pair[0])
-    own = [stored for then, stored in found if _same_person(stored.interview.visit, visit, (now - then).days / 365.25)]
-    alike = [stored for stored in own if stored.interview.recipe == interview.recipe]
+def other_visits(this: StoredInterview, among: Iterable[Path] | None = None) -> Others:
+    """Those with the same code, beside this one's folder unless `among` narrows the search."""
+    visit, entries = this.interview.visit, []
+    for folder in folders_of(this.folder.parent, [visit.subject]) if among is None else among:
+        with suppress(InputError, OSError):  # a damaged or vanishing neighbour must not cost this report
+            entries.append(read_entry(folder))
+    seen, found = set(_folders(this)), []
+    number = next((_number(entry) for entry in entries if entry.folder.name == this.folder.name), None)
+    for same in versions(entry for entry in entries if subject_key(entry.visit.subject) == subject_key(visit.subject)):
+        if seen.isdisjoint(entry.folder.name for entry in same):
+            with suppress(InputError, OSError):
+                other = whole_visit(open_interview(same[0].folder))[0]
+                seen.update(_folders(other))
+                found.append((same[0], other))
+    found.sort(key=lambda pair: (pair[0].visit.time or datetime.min, _number(pair[0]) or 0, pair[0].folder))
+    own = [(entry, other) for entry, other in found if _same_person(entry.visit, visit)]
+    before = [other for entry, other in own if not _is_later(entry, visit, number)]
+    alike = [other for other in before if not set(other.interview.recipe.differences(this.interview.recipe)) - _KIND]
     shown = alike[-MOST_SHOWN:]
-    return Earlier(tuple(shown), len(alike) - len(shown), len(own) - len(alike), len(found) - len(own))
+    left_out = len(alike) - len(shown), len(before) - len(alike), len(found) - len(own)
+    return Others(tuple(shown), *left_out)
 
 
-def visit_time(visit: Visit) -> datetime | None:
-    try:
-        return datetime.fromisoformat(visit.date or "").replace(tzinfo=None)
-    except ValueError:
-        return None
+def _folders(stored: StoredInterview) -> tuple[str, ...]:
+    return stored.result.joint.folders if stored.result.joint else (stored.folder.name,)
 
 
-def _same_person(then: Visit, now: Visit, years_apart: float) -> bool:
+def _number(entry: Entry) -> int | None:
+    return int(entry.source.visit) if (entry.source.visit or "").isdecimal() and entry.source.visit else None
+
+
+def _is_later(other: Entry, visit: Visit, number: int | None) -> bool:
+    if other.visit.time and visit.time and other.visit.time != visit.time:
+        return other.visit.time > visit.time
+    return number is not None and (_number(other) or 0) > number
+
+
+def _same_person(then: Visit, now: Visit) -> bool:
     """A mistyped code gives itself away when the sex or the age does not fit."""
     if then.sex and now.sex and tidy_sex(then.sex) != tidy_sex(now.sex):
         return False
-    if then.age is not None and now.age is not None and abs(now.age - then.age - years_apart) > AGE_SLACK_YEARS:
-        return False
+    if then.time and now.time and then.age is not None and now.age is not None:
+        years_apart = (now.time - then.time).days / 365.25
+        if abs(now.age - then.age - years_apart) > AGE_SLACK_YEARS:
+            return False
     return then.simulated == now.simulated
+
+
+def visit_time(visit: Visit) -> datetime | None:
+    return visit.time

@@ -1,26 +1,18 @@
 """Numbers, dates and findings in the words that the report uses."""
 
 import math
-from collections.abc import Sequence
 
-from edge.report.visits import visit_time
 from edge.scoring.result import Driver, Result
-from edge.scoring.sound_faults import timers
+from edge.scoring.sound_faults import has_short_fluency
 from edge.site.preferences import read_site
 from shared.features.catalogue import BY_NAME
-from shared.interview import Interview, Visit
+from shared.interview import MIN_PAUSE_S, Interview, Visit
+from shared.model_file.results import Figure
 from shared.table.describing import tidy_sex
 
 ROLES = {"patient": "Patient", "companion": "Companion", "agent": "Interviewer", "other": "Other"}
-CLASSES = {
-    "FMD": "functional memory disorder",
-    "HC": "healthy control",
-    "MCI": "mild cognitive impairment",
-    "ND": "neurodegenerative disorder",
-}
 SEXES = {"F": "Female", "M": "Male", "": "\N{EN DASH}"}
 UNITS = {"s": "seconds"}
-NEARLY_A_MINUTE_S = 55
 MOST_DRIVERS = 5
 SMALLEST_EFFECT = 0.01
 
@@ -40,7 +32,7 @@ def clock(time_s: float) -> str:
 
 
 def day(visit: Visit) -> str:
-    time = visit_time(visit)
+    time = visit.time
     return f"{time.day} {time:%b %Y}" if time else "Date not known"
 
 
@@ -48,8 +40,13 @@ def sex(visit: Visit) -> str:
     return SEXES.get(tidy_sex(visit.sex or ""), visit.sex or "")
 
 
-def notable(drivers: Sequence[Driver]) -> list[Driver]:
-    return [driver for driver in drivers[:MOST_DRIVERS] if abs(driver.effect) >= SMALLEST_EFFECT]
+def share(figure: Figure) -> str:
+    return f"{figure.value:.0%} ({figure.interval[0]:.0%} to {figure.interval[1]:.0%})"
+
+
+def notable(result: Result) -> list[Driver]:
+    scale = result.estimate.high - result.estimate.low if result.estimate else 1
+    return [driver for driver in result.drivers[:MOST_DRIVERS] if abs(driver.effect) > SMALLEST_EFFECT * scale]
 
 
 def evidence(driver: Driver) -> str:
@@ -75,28 +72,31 @@ def evidence(driver: Driver) -> str:
 
 def cautions(interview: Interview, result: Result) -> list[str]:
     """What a reader should weigh, although it is no reason to withhold the score."""
-    visit, model = interview.visit, result.model
+    visit, model, lost_s = interview.visit, result.model, interview.quality.lost_s
     language = (visit.first_language or "").strip()
     other_language = language and not language.casefold().startswith(("eng", "en-")) and language.casefold() != "en"
     skipped = {event.question for event in interview.log if event.kind == "skip"}
+    skipped -= {question.id for question in interview.questions}
     found: dict[str, object] = {
         "English is not the patient's first language, which can slow speech and lower fluency.": other_language,
         "A hearing problem was noted, which can delay answers.": visit.hearing_problem,
         "A speech problem was noted, which can change pauses, pace and voice.": visit.speech_problem,
         f"{len(skipped)} question{' was' if len(skipped) == 1 else 's were'} skipped.": skipped,
-        "A fluency task ran for less than the usual minute, which lowers its count.": any(
-            lasted_s < NEARLY_A_MINUTE_S for lasted_s in timers(interview).values()
-        ),
+        "A fluency task ran for less than the usual minute, which lowers its count.": has_short_fluency(interview),
+        f"{lost_s:.1f} s of sound was lost, which is not counted as a pause.": lost_s >= MIN_PAUSE_S,
     }
-    if result.probabilities and model:
-        baseline = model.results.age_and_sex
+    if result.score and model:
+        results, errors = model.results, model.target and model.target.errors
         found |= {
             "No age was given, so it could not be checked against the training data.": visit.age is None and model.age,
             "The model does not say how its training data was measured.": not model.recipe_known,
             "In testing, age and sex alone did as well as this model.": (
-                baseline and baseline.macro_f1 >= model.results.macro_f1
+                results and results.age_and_sex and results.age_and_sex.macro_f1 >= results.macro_f1
             ),
-            "This site's case mix was not used: it names other classes, or was set after this score.": (
+            "In testing, age alone did as well as this model.": (
+                errors and errors.age_rmse and errors.age_rmse <= errors.rmse.value
+            ),
+            "This site's case mix was not used: it names other classes than this model's.": (
                 result.case_mix_from == "model" and read_site().case_mix
             ),
         }

@@ -42,7 +42,7 @@ def theme_of(name: str) -> str:
 def find_drivers(
     model: Model, row: NDArray[np.float64], target: int, case_mix: Mapping[str, float] | None
 ) -> tuple[Driver, ...]:
-    """Each theme's effect on the probability of class number `target`, the largest first."""
+    """Each theme's effect on the probability of class number `target`, or on the estimate, the largest first."""
     info = model.info
     usual = np.array([spread.mean if spread else math.nan for spread in info.cohort.overall])
     average = np.where(np.isnan(usual), row, usual)
@@ -58,7 +58,8 @@ def find_drivers(
     walked = chances[: -len(row), target].reshape(len(ranks), -1)
     effects = np.take_along_axis(np.diff(walked), ranks, axis=1).mean(axis=0)
     # Near certainty, only the other classes' small probabilities still tell features apart in float32.
-    against = np.delete(chances[-len(row) :], target, axis=1).sum(axis=1)
+    without = chances[-len(row) :]
+    against = -without[:, 0] if info.target else np.delete(without, target, axis=1).sum(axis=1)
     drivers = []
     for number in np.argsort(-np.abs(effects), kind="stable"):
         members = np.flatnonzero(theme_numbers == number)

@@ -1,4 +1,4 @@
-"""From an interview's measurements to its result, and the result in words for the terminal and lists."""
+"""From an interview's measurements to its result."""
 
 import hashlib
 import math
@@ -9,82 +9,65 @@ import numpy as np
 
 from edge.scoring import withholding
 from edge.scoring.drivers import find_drivers
-from edge.scoring.result import KEY_MEASURES, Result, Scorer
-from edge.site.preferences import describe_shares, percent, read_site
+from edge.scoring.result import KEY_MEASURES, Chance, Estimate, Result, Scorer, Screen
+from edge.site.preferences import read_site
 from shared.interview import Interview, Visit
 from shared.model_file import Model, ModelInfo, Spread
-from shared.model_file.decision import adjust_to_case_mix, plausible_classes
+from shared.model_file.decision import (
+    adjust_to_case_mix,
+    plausible_classes,
+    predictive_values,
+    score_interval,
+    screens_positive,
+)
 from shared.table.describing import tidy_sex
-
-__all__ = ["Result", "headline", "score", "summary"]
-
-HIDDEN = "Scores are hidden at this site while it collects training data."
-RESEARCH_ONLY = "For research use only. This is not a diagnosis."
 
 
 def score(interview: Interview, features: Mapping[str, float], model: Model | None) -> Result:
     """The result under the site's case mix. Hiding scores changes what is shown, never what is stored."""
     visit = interview.visit
     values = _values(visit, features, model.info) if model else {}
-    withheld = tuple(withholding.reasons(interview, values, model))
-    result = Result(visit.subject, visit.date, withheld=withheld, simulated_interview=visit.simulated)
+    result = Result(
+        visit.subject,
+        visit.date,
+        withheld=tuple(withholding.reasons(interview, values, model)),
+        simulated_interview=visit.simulated,
+    )
     if model is None:
         return result
-    info = model.info
-    comparable = not withholding.mismatches(interview.recipe, info)
-    result = replace(result, model=_scorer(model), groups=_groups(info) if comparable else {})
-    if withheld:
+    result = replace(result, model=_scorer(model))
+    if not withholding.mismatches(interview.recipe, model.info):
+        result = replace(result, groups=_groups(model.info), chance=_chance(model.info))
+    if result.withheld:
         return result
-    row = np.array(list(values.values()))
-    case_mix = read_site().mix_for(info.classes)
+    return (_estimated if model.info.target else _classified)(result, model, np.array(list(values.values())))
+
+
+def _classified(result: Result, model: Model, row: np.ndarray) -> Result:
+    info = model.info
+    site_mix = read_site().mix_for(info.classes)
+    case_mix = site_mix or dict(zip(info.classes, info.priors, strict=True))
     (unadjusted,) = model.predict(row)
-    chances = adjust_to_case_mix(info, unadjusted, case_mix)
+    chances = adjust_to_case_mix(info, unadjusted, site_mix)
+    if info.screening:
+        screen = Screen(bool(screens_positive(info, unadjusted)), *predictive_values(info.screening, case_mix))
+        result = replace(result, screen=screen)
     return replace(
         result,
         probabilities=dict(zip(info.classes, chances.tolist(), strict=True)),
         predicted=info.classes[chances.argmax()],
-        plausible=plausible_classes(info, unadjusted, case_mix),
-        case_mix=case_mix or dict(zip(info.classes, info.priors, strict=True)),
-        case_mix_from="site" if case_mix else "model",
-        drivers=find_drivers(model, row, int(chances.argmax()), case_mix),
+        plausible=plausible_classes(info, unadjusted, site_mix),
+        case_mix=case_mix,
+        case_mix_from="site" if site_mix else "model",
+        drivers=find_drivers(model, row, int(chances.argmax()), site_mix),
     )
 
 
-def headline(result: Result) -> str:
-    """One line, for a list of visits."""
-    if result.withheld:
-        text = f"No score. {result.withheld[0]}"
-    elif read_site().hide_scores:
-        text = "Score hidden"
-    else:
-        text = " or ".join(f"{name} {percent(result.ranked[name])}" for name in result.plausible)
-    return f"SIMULATED: {text}" if result.simulated else text
-
-
-def summary(result: Result) -> str:
-    """The result, for the terminal."""
-    lines = [f"SIMULATED: {result.simulated}, so this says nothing about anyone."] if result.simulated else []
-    if result.withheld:
-        return "\n".join([*lines, "No score:", *(f"  - {reason}" for reason in result.withheld)])
-    if read_site().hide_scores or not result.model:
-        return "\n".join([*lines, HIDDEN])
-    width = max(map(len, result.ranked))
-    tested = result.model.results
-    lines.append(f"Plausible: {' or '.join(result.plausible)}")
-    lines += [f"  {name:<{width}}  {percent(chance):>4}" for name, chance in result.ranked.items()]
-    lines.append(f"Case mix assumed (the {result.case_mix_from}'s): {describe_shares(result.case_mix or {})}")
-    lines.append(
-        f"Model: {result.model.name}, macro-F1 {tested.macro_f1:.0%} ({tested.interval[0]:.0%} to "
-        f"{tested.interval[1]:.0%}; chance {tested.chance:.0%}) on {tested.people:,} people"
-    )
-    return "\n".join([*lines, RESEARCH_ONLY])
-
-
-def _values(visit: Visit, features: Mapping[str, float], info: ModelInfo) -> dict[str, float]:
-    """The model's inputs, in its order. Sex counts as it does in a table."""
-    stated = {"age": visit.age, "sex": {"F": 1, "M": 0}.get(tidy_sex(visit.sex or "")), "education": visit.education}
-    found = {name: features.get(name, stated.get(name.lower())) for name in info.features}
-    return {name: math.nan if value is None else float(value) for name, value in found.items()}
+def _estimated(result: Result, model: Model, row: np.ndarray) -> Result:
+    assert model.info.target
+    value = float(model.predict(row)[0, 0])
+    estimate = Estimate(value, *map(float, score_interval(model.info.target, value)))
+    return replace(result, estimate=estimate, drivers=find_drivers(model, row, 0, None))
 
 
 def _scorer(model: Model) -> Scorer:
@@ -99,7 +82,27 @@ def _scorer(model: Model) -> Scorer:
         info.cohort.people,
         info.cohort.age,
         recipe_known=info.recipe is not None,
+        captions={name: info.caption(name) for name in info.classes if info.caption(name)},
+        screening=info.screening,
+        target=info.target,
+        sites=info.sites,
     )
+
+
+def _chance(info: ModelInfo) -> Chance | None:
+    if info.retest is None:
+        return None
+    outputs = (info.target.name,) if info.target else info.classes
+    moves = zip((*info.features, *outputs), (*info.retest.features, *info.retest.outputs), strict=True)
+    shown = (*KEY_MEASURES, *outputs)
+    return Chance(info.retest.people, {name: move for name, move in moves if name in shown and move is not None})
+
+
+def _values(visit: Visit, features: Mapping[str, float], info: ModelInfo) -> dict[str, float]:
+    """The model's inputs, in its order. Sex counts as it does in a table."""
+    stated = {"age": visit.age, "sex": {"F": 1, "M": 0}.get(tidy_sex(visit.sex or "")), "education": visit.education}
+    found = {name: features.get(name, stated.get(name.lower())) for name in info.features}
+    return {name: math.nan if value is None else float(value) for name, value in found.items()}
 
 
 def _groups(info: ModelInfo) -> dict[str, dict[str, Spread]]:

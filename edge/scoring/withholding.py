@@ -3,27 +3,19 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from edge.scoring.sound_faults import sound_faults
+from edge.scoring.sound_faults import TASK_NAMES, short_task_faults, sound_faults
 from edge.scoring.speaker_faults import speaker_faults
 from shared.features.catalogue import BY_NAME
-from shared.features.marking import find_task
 from shared.interview import Interview
 from shared.interview.recipe import Recipe
-from shared.interview.script import Task
 from shared.model_file import VISIT_FEATURES, Model, ModelInfo
 from shared.model_file.decision import is_novel
+from shared.model_file.standing import why_no_score
 
-LEAST_OF_TIMER = 0.9
 AGE_SDS = 2.5
 AGE_MARGIN_YEARS = 5.0
 MOST_RELIANCE_MISSING = 0.25
 
-TASK_NAMES: dict[Task, str] = {
-    "conversation": "the conversation questions",
-    "animals": "the animal naming task",
-    "letter": "the letter task",
-    "picture": "the picture description",
-}
 RECIPE_PARTS = {
     "features": "feature versions",
     "whisper": "Whisper model",
@@ -36,7 +28,11 @@ RECIPE_PARTS = {
 }
 NO_MODEL = (
     "No model is installed, so the interview was measured but not scored. "
-    "Install one with `edge models import`, or name one with --model."
+    "Install one with `edge models import`, then score it again with `edge analyse` or from the list of visits."
+)
+MODEL_GONE = (
+    "The model that scored this interview is no longer installed, and its score is kept as an earlier result. "
+    "Install a model with `edge models import`, then score it again with `edge analyse`."
 )
 
 
@@ -51,13 +47,7 @@ def reasons(interview: Interview, values: Mapping[str, float], model: Model | No
     if not found:  # any fault above makes the measurements odd, and is the better explanation
         found += _odd_measurements(values, info)
     found += _odd_age(interview.visit.age, info)
-    if not info.results.beats_chance:
-        low, high = info.results.interval
-        found.append(
-            f"The model has not been shown to beat guessing: its macro-F1 may be {low:.0%} to {high:.0%}, "
-            f"and chance is {info.results.chance:.0%}. Train it again on more people, or install another."
-        )
-    return found
+    return found + [why for why in [why_no_score(info)] if why]
 
 
 def recording_faults(interview: Interview) -> list[str]:
@@ -76,20 +66,21 @@ def mismatches(recipe: Recipe, info: ModelInfo) -> list[str]:
     if info.recipe is None:
         return found
     differences = info.recipe.differences(recipe)
-    if info.recipe.features.items() <= recipe.features.items() and "features" in differences:
-        differences.remove("features")  # further families do no harm
+    used = {BY_NAME[name].family for name in info.features if name in BY_NAME}
+    if "features" in differences and all(info.recipe.features.get(each) == recipe.features.get(each) for each in used):
+        differences.remove("features")  # the families that the model does not take do no harm
     if parts := [RECIPE_PARTS[part] for part in differences if part in RECIPE_PARTS]:
         found.append(
             f"The interview was not measured as the model's training data was: it differs in its {', '.join(parts)}. "
-            "Measure it again with `edge analyse --model`, or use a model trained with its recipe."
+            "Measure it again with `edge analyse`, naming this model, or use a model trained with its recipe."
         )
     if "transcript" in differences:
         found.append(
             "This transcript was corrected, but the model learnt from Whisper's own. "
-            "Score the uncorrected interview, or use a model trained on corrected transcripts."
+            "Take the correction back with Undo in Mend or `edge mend`, or use a model trained on corrected ones."
             if recipe.transcript == "corrected"
             else "The model learnt from corrected transcripts, but this one is Whisper's own. "
-            "Correct it, and measure again with `edge analyse --transcript`."
+            "Export it with `edge transcript`, correct it, and bring it back with `edge analyse`."
         )
     return found
 
@@ -101,17 +92,9 @@ def _missing_tasks(interview: Interview, info: ModelInfo) -> Iterator[str]:
     if names := ", ".join(TASK_NAMES[task] for task in sorted(lacking)):
         yield (
             f"The model relies on tasks that this interview lacks: {names}. "
-            "Record the whole interview or, if they were done, give their times in a task file."
+            "Record the whole interview or, if they were done, give their times to `edge analyse` in a task file."
         )
-    if interview.visit.simulated:  # the simulator stops every timer early, in its cohort too
-        return
-    for timed in filter(None, (find_task(interview, task) for task in sorted(needed))):
-        lasted_s = timed.end_s - timed.answer_s
-        if timed.timer_s and lasted_s < LEAST_OF_TIMER * timed.timer_s:
-            yield (
-                f"The model relies on {TASK_NAMES[timed.task]}, which was stopped after {int(lasted_s)} s. "
-                "Record again, and let the timer run out."
-            )
+    yield from short_task_faults(interview, needed)
 
 
 def _odd_measurements(values: Mapping[str, float], info: ModelInfo) -> Iterator[str]:
@@ -123,11 +106,11 @@ def _odd_measurements(values: Mapping[str, float], info: ModelInfo) -> Iterator[
         if share and usual and math.isnan(value)
     }
     if unstated := " and ".join(name for name in absent if name not in BY_NAME):
-        yield f"The model relies on the patient's {unstated}, which was not given. Give it, and score again."
+        yield f"The model relies on the patient's {unstated}, which was not given. Give it with Mend or `edge mend`."
     elif (share := sum(absent.values()) / (sum(info.importance) or 1)) > MOST_RELIANCE_MISSING:
         yield (
             f"Measurements that carry {share:.0%} of the model's weight could not be made. "
-            "Check the roles and that every question was answered, then score or record again."
+            "If the roles are wrong, swap them with Mend or `edge mend`. If questions went unanswered, record again."
         )
     elif is_novel(info, row):
         yield (
@@ -147,5 +130,6 @@ def _odd_age(age: int | None, info: ModelInfo) -> Iterator[str]:
     if not youngest <= age <= oldest:
         yield (
             f"The patient's age, {age}, is unlike the training data (about {max(youngest, 0)} to {oldest}). "
-            "Check the age. If it is right, use a model trained on people of that age."
+            "Check the age, and put it right with Mend or `edge mend`. "
+            "If it is right, use a model trained on people of that age."
         )

@@ -3,25 +3,37 @@
 import csv
 import math
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from shared.runtime.errors import InputError
-from shared.runtime.storage import home, private_folder
+from shared.runtime.places import remember
+from shared.runtime.storage import home, private_folder, private_mode
 
 AUDIO = "audio.flac"
 INTERVIEW = "interview.json"
 SPEAKERS = "speakers.rttm"
 FEATURES = "features.csv"
-RESULT = "result.json"  # written last, so it marks a finished interview
+RESULT = "result.json"  # marks a finished interview
 REPORT = "report.html"
+SOURCE = "source.json"
+EDITS = "corrections.json"
+ORIGINAL = "interview.original.json"  # what was heard; only beside an interview.json that someone has edited
+SPOOL = "spool"  # all that is needed to finish a recording
+MODEL = "model.onnx"  # the one that scored it
+EARLIER_RESULTS = "result.earlier-*.json"
+VISIT_FEATURES = "visit-features.json"
+SCRATCH = ".analysing-"  # begins the name of a folder in which sound is being heard
+INSIDE = "interview"  # the new interview within such a folder
 
 DESCRIBING = ("subject", "age", "sex", "education", "simulated", "recipe")  # the columns before the features
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
 def store() -> Path:
-    """Where interviews go unless `--out` says otherwise."""
+    """Where interviews go unless another folder is named."""
     return home() / "interviews"
 
 
@@ -31,21 +43,31 @@ def safe_name(name: str) -> str:
     return f"{plain}_" if _RESERVED_ON_WINDOWS.fullmatch(plain) else plain
 
 
-def new_folder(out: Path, name: str) -> Path:
-    """A new, private folder in `out`. If the name is taken, a number is added."""
+def free_names(out: Path, name: str) -> Iterator[Path]:
+    """The name, and then the name with a number, where nothing stands in `out` yet."""
+    plain = safe_name(name)
+    folders = (out / (f"{plain}-{number}" if number > 1 else plain) for number in count(1))
+    return (folder for folder in folders if not folder.exists())
+
+
+def place_for_interviews(out: Path) -> Path:
+    """Make `out` if need be, and note it, so that whoever withdraws is found there."""
     try:
         private_folder(out)
     except (FileExistsError, NotADirectoryError):
-        raise InputError(f"{out} is a file, or lies under one. Name a folder for --out.") from None
-    numbers = count(1)
-    while True:
-        number = next(numbers)
-        folder = out / (safe_name(name) + (f"-{number}" if number > 1 else ""))
-        try:
-            folder.mkdir(mode=0o700)
-        except FileExistsError:
-            continue
-        return folder
+        raise InputError(f"{out} is a file, or lies under one. Name a folder for `out=`.") from None
+    if out.resolve() != store().resolve():
+        remember(out)
+    return out
+
+
+def new_folder(out: Path, name: str) -> Path:
+    """A new, private folder in `out`. If the name is taken, a number is added."""
+    for folder in free_names(place_for_interviews(out), name):
+        with suppress(FileExistsError):
+            folder.mkdir(mode=private_mode(folder))
+            break
+    return folder
 
 
 def finished(out: Path) -> list[Path]:

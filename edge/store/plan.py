@@ -6,16 +6,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from edge.site.settings import Settings
-from edge.store.folder import RESULT, new_folder
-from edge.store.spool import Spool
+from edge.store.folder import RESULT, SPOOL
 from shared.interview import Visit
+from shared.interview.recipe import BUILT_IN_VOICES
 from shared.interview.script import Script
 from shared.runtime.errors import InputError, SetupError
-from shared.runtime.storage import private_folder, read_record, write_file, write_record
+from shared.runtime.storage import read_record
 
-FORMAT_VERSION = 1
-SPOOL = "spool"
+FORMAT_VERSION = 2
 PLAN = f"{SPOOL}/plan.json"
 STREAM = f"{SPOOL}/stream.bin"
 MODEL = f"{SPOOL}/model.onnx"
@@ -33,7 +31,8 @@ class Plan:
     diariser: str | None = None
     speakers: int | None = None
     model_name: str | None = None
-    file_name: str | None = None
+    file_name: str | None = None  # what it says of the task, for a recording that stands in for the microphone
+    voice_model: str = BUILT_IN_VOICES
     format_version: int = FORMAT_VERSION
 
 
@@ -101,27 +100,7 @@ class Claim:
         shutil.rmtree(self.folder)
 
 
-def start(out: Path, name: str, visit: Visit, settings: Settings, file_name: str | None = None) -> tuple[Claim, Spool]:
-    """A new folder, ready to be recorded into."""
-    folder = new_folder(out, name)
-    model = settings.model
-    plan = Plan(
-        visit,
-        settings.script,
-        settings.recipe.whisper,
-        settings.diariser,
-        settings.speakers,
-        model.name if model else None,
-        file_name,
-    )
-    private_folder(folder / SPOOL)
-    claim = Claim(folder)
-    try:
-        if model:
-            write_file(folder / MODEL, model.content)
-        (folder / STREAM).touch(mode=0o600)
-        write_record(folder / PLAN, plan)
-    except BaseException:
-        claim.delete()
-        raise
-    return claim, Spool(folder / STREAM)
+def start(*arguments):  # type: ignore[no-untyped-def]
+    from edge.interviews.recover import begin
+
+    return begin(*arguments)

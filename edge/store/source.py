@@ -1,61 +1,31 @@
-"""What an interview folder keeps so that it can be measured again: where it came from, and people's corrections."""
+"""Where an interview came from, and all else that is needed to hear it again."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from edge.transcripts.passage import Passage
-from shared.interview import Interview, Role
-from shared.runtime.storage import read_record, write_record
+from edge.store.folder import SOURCE
+from shared.interview import Interview
+from shared.interview.edits import Guidance, Passage
+from shared.interview.script import Script
+from shared.runtime.storage import read_record
 
-FORMAT_VERSION = 1
-
-SOURCE = "source.json"
-CORRECTIONS = "corrections.json"
-ORIGINAL = "interview.original.json"  # as Whisper heard it; only beside a corrected interview.json
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What the user has said about a recording. None is for what they have not."""
-
-    speakers: int | None = None
-    roles: tuple[Role, ...] | None = None
-    turns: tuple[Passage, ...] | None = None  # from an RTTM
-    tasks: str | None = None  # the name of the task file's copy, which follows from its content
-    channels: bool | None = None  # whether to look for a speaker to a channel
-
-    def over(self, earlier: "Hints") -> "Hints":
-        """These hints, and the earlier ones that they don't replace."""
-        given = {hint.name: value for hint in fields(self) if (value := getattr(self, hint.name)) is not None}
-        if self.roles is None and any(given.get(name, old) != old for name, old in _voices(earlier).items()):
-            given["roles"] = None  # they were the roles of other voices
-        return replace(earlier, **given)
-
-
-def _voices(hints: Hints) -> dict[str, object]:
-    return {"speakers": hints.speakers, "turns": hints.turns, "channels": hints.channels}
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
 class Source:
-    """`key` tells recordings apart by content and name. It is empty for an interview that `edge listen` made."""
+    """`key` tells recordings apart by content and name. It is empty for an interview that was recorded here."""
 
     key: str = ""
-    path: str | None = None
+    path: str | None = None  # None also once the file's name holds a code that was mended
     subject: str | None = None
+    named_by_user: bool = False  # the code is someone's word, and no guess from the file's name
     visit: str | None = None
     task: str | None = None
     analysed: str = ""  # when, in UTC
-    hints: Hints = Hints()
+    hints: Guidance = field(default_factory=Guidance)  # as first given; what came later is among the edits
     channel_turns: tuple[Passage, ...] | None = None  # kept, because the stored audio is mono
-    format_version: int = FORMAT_VERSION
-
-
-@dataclass(frozen=True)
-class Corrections:
-    """Every transcript that was brought back, oldest first, with roles for speakers. The last is in force."""
-
-    transcripts: tuple[tuple[Passage, ...], ...] = ()
+    script: Script | None = None  # format 1 has none
     format_version: int = FORMAT_VERSION
 
 
@@ -64,17 +34,9 @@ def read_source(folder: Path) -> Source:
 
 
 def with_task(source: Source, interview: Interview) -> Source:
-    """With the task that the file's name gave away, which for `edge listen --input` only the record holds."""
+    """With the task that the file's name gave away, which format 1 may hold in the record alone."""
     named = (question.task for question in interview.questions if question.found_by == "file name")
     return replace(source, task=source.task or next(named, None))
 
 
-def read_corrections(folder: Path) -> tuple[tuple[Passage, ...], ...]:
-    path = folder / CORRECTIONS
-    return read_record(path, Corrections, FORMAT_VERSION).transcripts if path.exists() else ()
-
-
-def add_correction(folder: Path, passages: tuple[Passage, ...]) -> None:
-    earlier = read_corrections(folder)
-    if earlier[-1:] != (passages,):
-        write_record(folder / CORRECTIONS, Corrections((*earlier, passages)))
+from edge.store.folder import ORIGINAL as ORIGINAL  # noqa: E402

@@ -37,7 +37,7 @@ def check_agreement(heard: Interview, corrected: Interview, source: object) -> N
     if fewer >= ENOUGH_WORDS and (agreed := same / fewer) < LEAST_AGREEMENT:
         raise InputError(
             f"{source} shares only {agreed:.0%} of its words with what was heard, so it may be another recording's. "
-            "If it is the right one, add --trust-transcript."
+            "If it is the right one, add `trust_transcript=True`."
         )
 
 
@@ -51,21 +51,24 @@ def corrected(
     """`heard` with the words and speakers of `passages`, whose speakers are roles."""
     end_s = heard.duration_s
     inside = [replace(said, start_s=min(said.start_s, end_s), end_s=min(said.end_s, end_s)) for said in passages]
-    words = timed_words(inside, heard.words)
+    return replace(
+        with_words(heard, timed_words(inside, heard.words), read_audio),
+        recipe=replace(heard.recipe, transcript="corrected"),
+        quality=replace(heard.quality, role_doubt=None),
+    )
+
+
+def with_words(
+    heard: Interview, words: tuple[Word, ...], read_audio: Callable[[float, float], np.ndarray]
+) -> Interview:
+    """`heard` with other words, and the segments and pauses that follow from who now says them."""
     unchanged = {(word.start_s, word.end_s, word.role) for word in heard.words}
     changed = {word for word in words if (word.start_s, word.end_s, word.role) not in unchanged}
     segments = _reassigned(heard, words, changed)
     known = Overlaps(segments)
     missed = [word for word in changed if all(segment.role != word.role for segment in known.during(word))]
-    return with_pauses(
-        replace(
-            heard,
-            words=words,
-            segments=joined([*segments, *segments_from_words(missed, read_audio)]) if changed else tuple(segments),
-            recipe=replace(heard.recipe, transcript="corrected"),
-            quality=replace(heard.quality, role_doubt=None),
-        )
-    )
+    whole = joined([*segments, *segments_from_words(missed, read_audio)]) if changed else tuple(segments)
+    return with_pauses(replace(heard, words=words, segments=whole))
 
 
 def with_heard_words(interview: Interview, heard: Interview) -> Interview:

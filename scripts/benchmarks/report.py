@@ -15,8 +15,8 @@ import msgspec
 import typer
 
 from edge import report
-from edge.report.visits import read_stored
 from edge.scoring.score import score
+from edge.scoring.stored import open_interview
 from edge.store.folder import RESULT
 from shared.model_file import load_model
 
@@ -28,13 +28,12 @@ def median_ms(work: Callable[[], object]) -> float:
 
 
 def main(folder: Path, model: Path) -> None:
-    stored = read_stored(folder)
-    # Earlier visits are looked for only when the interview has a date.
-    interview = replace(stored.interview, visit=replace(stored.interview.visit, date="2026-01-01"))
+    stored = open_interview(folder)
+    interview = stored.interview
     print(f"{interview.duration_s:.0f} s, {len(interview.words)} words, scored: {not stored.result.withheld}")
     print(f"score: {median_ms(partial(score, interview, stored.features, load_model(model))):.0f} ms")
     with tempfile.TemporaryDirectory() as out:
-        draw = partial(report.render, Path(out, "visit"), interview, stored.features, stored.result)
+        draw = partial(report.render, replace(stored, folder=Path(out, "visit")))
         for size in STORE_SIZES:
             for number in range(size):
                 Path(out, str(number)).mkdir(exist_ok=True)

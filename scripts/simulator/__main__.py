@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from edge.interviews.process import preload
+from edge.interviews.hearing import preload
 from edge.site.settings import for_recipe
 from scripts.simulator import checking, people, shipping, stages
 from shared.runtime.command import say

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import soundfile
 
-from edge.interviews.process import process, remeasure
+from edge.interviews.create import fill
+from edge.interviews.revise import Revision, revise
 from edge.site.settings import Settings
 from edge.speech.audio import read_blocks
 from edge.speech.listening import with_log
@@ -64,9 +65,10 @@ def run_pipeline(person: Person, settings: Settings, *, again: bool = False) -> 
         return
     shutil.rmtree(folder, ignore_errors=True)
     stream = with_log(read_blocks(recording_of(person)), truth_of(person).log)
-    process(private_folder(folder), stream, person.visit, settings)
+    fill(private_folder(folder), stream, person.visit, settings)
 
 
 def measure_again(person: Person) -> None:
     """The features alone, from the words and speakers that the pipeline found."""
-    remeasure(folder_of(person), read_interview(folder_of(person) / files.INTERVIEW), None)
+    (folder_of(person) / files.FEATURES).unlink()
+    revise(folder_of(person), Revision())

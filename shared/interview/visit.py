@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 Role = Literal["patient", "companion", "agent", "other"]
@@ -23,6 +24,13 @@ class Visit:
     present: tuple[Role, ...] = ()
     consented: tuple[Role, ...] = ()
     simulated: bool = False
+
+    @property
+    def time(self) -> datetime | None:
+        try:
+            return datetime.fromisoformat(self.date or "").replace(tzinfo=None)
+        except ValueError:
+            return None
 
 
 def subject_key(code: str) -> str:

@@ -7,6 +7,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from edge.report import render
 from edge.scoring.score import score
+from edge.scoring.stored import StoredInterview
 from edge.store import folder as files
 from shared.features.catalogue import NAMES, VERSIONS
 from shared.interview import Interview, Pause, Quality, Question, Segment, Visit, Word
@@ -95,6 +96,6 @@ def store_visit(folder, interview, model, features=FEATURES):
     row = (interview.visit.subject, interview.recipe.to_text(), *features.values())
     write_record(folder / files.INTERVIEW, interview)
     write_file(folder / files.FEATURES, write_csv(("subject", "recipe", *features), [row]))
-    write_file(folder / files.REPORT, render(folder, interview, features, result))
+    write_file(folder / files.REPORT, render(StoredInterview(folder, interview, features, result)))
     write_record(folder / files.RESULT, result)
     return folder / files.REPORT

@@ -10,11 +10,9 @@ import soundfile
 from typer.testing import CliRunner
 
 from edge.cli import app
-from edge.interviews.process import remeasure
+from edge.interviews.history import read_history
 from edge.scoring.result import read_result
-from edge.speech.timeline import swap_roles
-from edge.store.folder import finished, read_features
-from edge.store.source import ORIGINAL, read_corrections
+from edge.store.folder import ORIGINAL, finished, read_features
 from shared.features.catalogue import NAMES
 from shared.interview import read_interview
 from shared.runtime.errors import InputError
@@ -44,8 +42,9 @@ def contents(folder):
 
 def age(folder):
     """Make it look as if an older release had transcribed it."""
-    stored = record(folder)
-    write_record(folder / "interview.json", replace(stored, recipe=replace(stored.recipe, decoding="older")))
+    for path in folder.glob("interview*.json"):
+        stored = read_interview(path)
+        write_record(path, replace(stored, recipe=replace(stored.recipe, decoding="older")))
 
 
 @pytest.fixture(scope="module")
@@ -108,7 +107,7 @@ def test_a_batch_goes_on_past_bad_files_and_keeps_namesakes_apart(tmp_path, shor
 
 def test_a_failure_after_the_audio_was_heard_leaves_nothing(tmp_path, short):
     soundfile.write(tmp_path / "P1.wav", short, 16000)
-    with pytest.raises(InputError, match="--roles names 2 voices"):
+    with pytest.raises(InputError, match="`roles=` names 2 voices"):
         analyse(tmp_path / "P1.wav", "--roles", "agent,patient", "--out", tmp_path / "out")
     assert list((tmp_path / "out").iterdir()) == []
 
@@ -116,7 +115,7 @@ def test_a_failure_after_the_audio_was_heard_leaves_nothing(tmp_path, short):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--roles", "boss"], "--roles is"),
+        (["--roles", "boss"], "one patient"),
         (["--date", "01/02/2024"], "Write it as"),
         (["--transcript", "none.tsv"], "no file none.tsv"),
         (["--scheduler", "tcp://cluster.invalid:8786"], "TLS"),
@@ -150,7 +149,7 @@ def test_a_correction_is_measured_and_outlives_a_change_of_recipe(folder, spoken
 
     age(folder)
     assert "done before" not in analyse(folder).stderr
-    assert record(folder) == mended and len(read_corrections(folder)) == 1
+    assert record(folder) == mended and len(read_history(folder).steps) == 1
     assert contents(folder)["audio.flac"] == audio and finished(folder.parent) == [folder]
 
 
@@ -167,7 +166,7 @@ def test_an_rttm_stands_in_and_roles_swapped_by_hand_are_kept(folder, tmp_path):
     (tmp_path / "x.rttm").write_text("".join(lines))
     analyse(folder, "--rttm", tmp_path / "x.rttm", "--roles", "companion,patient")
     assert "weekend" in said(folder, "companion") and "news" in said(folder)
-    remeasure(folder, swap_roles(record(folder), "patient", "companion"), None)
+    edge("mend", folder, "--swap", "patient,companion")
     age(folder)
     analyse(folder)
     assert "weekend" in said(folder) and "news" in said(folder, "companion")

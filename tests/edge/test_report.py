@@ -7,14 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.report import page, refresh
+from edge.interviews.visits import bring_in_step
+from edge.report import page
 from edge.report.fluency import fluency_lists
 from edge.report.timeline import timeline
 from edge.report.transcript import sections
-from edge.report.visits import earlier_visits
+from edge.report.visits import other_visits
 from edge.report.wording import cautions, evidence, number
 from edge.scoring.result import Driver
 from edge.scoring.score import score
+from edge.scoring.stored import StoredInterview
 from edge.site.preferences import change_site
 from shared.interview import Event, Interview, Question, Segment, Visit, Word
 from shared.model_file import Score
@@ -76,11 +78,11 @@ def test_cautions_leave_the_score_standing():
         assert result.probabilities
         return " ".join(cautions(interview, result))
 
-    short = [replace(prompt, timer_s=prompt.timer_s and 30) for prompt in SCRIPT.prompts]
+    short = [replace(prompt, timer_s=30) if prompt.task == "letter" else prompt for prompt in SCRIPT.prompts]
     matched = replace(MODEL.info.results, age_and_sex=Score(0.8, (0.7, 0.9)))
     assert cautions_of(made_up_interview(first_language="english (UK)")) == ""
     assert "less than the usual minute" in cautions_of(made_up_interview(prompts=short))
-    assert "1 question was skipped" in cautions_of(replace(TODAY, log=(Event("skip", 3, "news"),)))
+    assert "1 question was skipped" in cautions_of(replace(TODAY, log=(Event("skip", 3, "gone"),)))
     assert "No age" in cautions_of(made_up_interview(age=None))
     assert "age and sex alone did as well" in cautions_of(model=linear_model(results=matched))
     assert "how its training data was measured" in cautions_of(model=linear_model(recipe=None))
@@ -153,8 +155,8 @@ def test_earlier_visits_are_this_person_s_with_this_recipe(tmp_path):
         store_visit(tmp_path / name, interview, None)
     (tmp_path / "damaged" / "interview.json").write_text("{")
     (tmp_path / "notes.txt").write_text("not a folder")
-    earlier = earlier_visits(tmp_path / "today", TODAY)
-    assert [stored.interview for stored in earlier.visits] == [others["first"], others["second"]]
+    earlier = other_visits(StoredInterview(tmp_path / "today", TODAY, FEATURES, score(TODAY, FEATURES, None)))
+    assert [stored.interview for stored in earlier.visits] == [others["undated"], others["first"], others["second"]]
     assert (earlier.other_recipe, earlier.other_person) == (1, 3)
 
 
@@ -176,7 +178,7 @@ def test_a_wrongly_coded_visit_leaves_the_other_person_s_report(tmp_path, change
         store_visit(tmp_path / "wrong", visit_on("2026-01-01", subject="P008"), None, wrong)
     else:
         shutil.rmtree(tmp_path / "wrong")
-    refresh(tmp_path, {"P007", "P008"})
+    bring_in_step(tmp_path, {"P007", "P008"})
     assert ("31,337" in text_of(first), "31,337" in text_of(second)) == (False, change == "mend")
 
 
@@ -184,12 +186,12 @@ def test_drawing_the_whole_store_again_gives_each_report_its_own_visits(tmp_path
     visits = [visit_on(f"2026-01-0{day}", subject=subject) for day in (1, 2) for subject in ("a", "b")]
     reports = [store_visit(tmp_path / str(number), visit, None) for number, visit in enumerate(visits)]
     before = [report.read_bytes() for report in reports]
-    assert refresh(tmp_path) == 4
+    assert bring_in_step(tmp_path) == 4
     assert [report.read_bytes() for report in reports] == before and "This visit" in text_of(reports[3])
 
 
-def test_a_stale_report_that_cannot_be_drawn_again_is_removed(tmp_path, capsys):
+def test_a_stale_report_that_cannot_be_drawn_again_is_removed(tmp_path, caplog):
     report = store_visit(tmp_path / "a", TODAY, MODEL)
     (tmp_path / "a" / "features.csv").write_text("damaged")
-    assert refresh(tmp_path) == 0
-    assert not report.exists() and "was removed" in capsys.readouterr().err
+    assert bring_in_step(tmp_path) == 0
+    assert not report.exists() and "was removed" in caplog.text

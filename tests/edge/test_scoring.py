@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from edge.scoring.drivers import THEMES, find_drivers, theme_of
 from edge.scoring.result import KEY_MEASURES, read_result
-from edge.scoring.score import headline, score, summary
+from edge.scoring.score import score
+from edge.scoring.summary import headline, summary
 from edge.site.preferences import change_site
 from shared.features.catalogue import NAMES
 from shared.model_file import Model
@@ -75,7 +76,7 @@ def test_result_json_round_trips(tmp_path, model):
     stored = json.loads(path.read_text())
     assert read_result(path) == result
     assert (stored["probabilities"], stored["withheld"]) == (result.probabilities, list(result.withheld))
-    path.write_text(json.dumps(stored | {"format_version": 2}))
+    path.write_text(json.dumps(stored | {"format_version": 3}))
     with pytest.raises(InputError, match="Upgrade"):
         read_result(path)
 

@@ -5,7 +5,7 @@ import pytest
 
 from edge.scoring.score import score
 from edge.scoring.withholding import recording_faults
-from shared.features.catalogue import NAMES
+from shared.features.catalogue import BY_NAME, NAMES
 from shared.interview import Interview, Visit
 from shared.model_file import Results, Spread
 from tests.edge.made_up_visit import FEATURES, RECIPE, SCRIPT, linear_model, made_up_interview
@@ -145,7 +145,9 @@ def test_another_recipe_is_neither_scored_nor_compared(change):
 
 def test_a_family_added_since_training_does_no_harm():
     fewer = {family: version for family, version in RECIPE.features.items() if family != "language"}
-    assert is_scored(model=linear_model(recipe=replace(RECIPE, features=fewer)))
+    taken = [name for name in NAMES if BY_NAME[name].family != "language"]
+    assert is_scored(model=linear_model(features=taken, recipe=replace(RECIPE, features=fewer)))
+    assert is_scored(model=linear_model(features=taken, recipe=replace(RECIPE, features=fewer | {"language": 0})))
 
 
 def test_a_feature_that_this_release_lacks():

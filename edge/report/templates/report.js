@@ -1,9 +1,10 @@
 "use strict";
 
-const audio = document.querySelector("audio");
+const recordings = [...document.querySelectorAll("audio")]; // a visit may have a file for each task
 const notice = document.querySelector("#notice");
 const SHEET_PX = (295 / 25.4) * 96; // a little under the height of A4
 const MARGIN_S = 0.15; // word times are not exact
+let [audio] = recordings;
 let playing = null;
 let stopAt = 0;
 
@@ -16,9 +17,11 @@ function stop() {
 function play(element, start, end) {
   stop();
   playing = element;
-  stopAt = end + MARGIN_S;
+  audio = recordings.findLast((each) => Number(each.dataset.from) <= start);
+  const from = Number(audio.dataset.from);
+  stopAt = end - from + MARGIN_S;
   element.classList.add("playing");
-  audio.currentTime = Math.max(0, start - MARGIN_S);
+  audio.currentTime = Math.max(0, start - from - MARGIN_S);
   audio.play().catch((error) => {
     if (error.name === "AbortError") return; // another line was clicked first
     stop();
@@ -30,7 +33,7 @@ function stopAtEnd() {
   if (playing && audio.currentTime >= stopAt) stop();
 }
 
-audio.addEventListener("ended", stop);
+for (const each of recordings) each.addEventListener("ended", stop);
 setInterval(stopAtEnd, 40); // "timeupdate" is too coarse for a single word
 
 document.addEventListener("click", (event) => {
