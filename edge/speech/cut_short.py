@@ -69,7 +69,7 @@ def missing_s(path: Path, media: InputContainer, track: av.AudioStream, read: Re
     """What should follow the last sound that was decoded."""
     kind, size = media.format.name.split(",")[0], path.stat().st_size
     if kind in STATING_FORMATS or (kind == "mp3" and _counts_its_frames(path, size, read)):
-        if track.duration and track.time_base:
+        if track.duration and track.time_base and kind not in ("matroska", "asf"):  # these state only the file's
             short_s = float(track.duration * track.time_base) - read.clock_s
         else:
             short_s = (media.duration or 0) / av.time_base - read.reach_s
