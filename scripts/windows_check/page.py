@@ -1,5 +1,6 @@
 """The shortcut: a visit with sound, and a start that fails. Linux's Chromium stands in for the laptop's browser."""
 
+import shutil
 import subprocess
 
 from playwright.sync_api import expect
@@ -11,7 +12,8 @@ from shared.interview import SAMPLE_RATE, read_interview
 
 
 def click_shortcut(laptop: Laptop) -> "subprocess.Popen[str]":
-    return laptop.wine.start("start", "/wait", "/unix", str(laptop.shortcut))
+    shutil.copy(laptop.shortcut, laptop.wine.drive)  # Wine's shell can't find it in this user's profile
+    return laptop.wine.start("start", "/wait", rf"C:\{laptop.shortcut.name}")
 
 
 def visit(laptop: Laptop) -> str:
