@@ -42,7 +42,7 @@ class Stretch:
     @property
     def cuts_speech(self) -> bool:
         """A voice dies away, and starts a little less slowly. Not even a gate goes between full voice and nothing."""
-        return self.before > 1 / 3 or self.after > 1
+        return self.before > 1 / 2 or self.after > 3 / 2
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ silences as zeros too, so each stretch is judged by how the rest of the recordin
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from edge.speech import log
 from edge.speech.dead_air import ROOM_S, DeadAir, Span, Stretch, find_dead_air
@@ -33,26 +34,42 @@ def with_dropouts(interview: Interview, tape: Tape) -> Interview:
 
 
 def _lost(air: DeadAir, interview: Interview) -> Iterator[Stretch]:
-    pauses = [each for each in air.stretches if not each.at_an_end and each.length_s >= MIN_PAUSE_S]
-    cuts = sum(each.cuts_speech for each in pauses)
-    # Dropouts fall anywhere, so many cut into speech. Silences that keep clear of it, time and again, are meant.
-    gated = len(pauses) - cuts > max(2, min(air.room_count, 5), 4 * cuts)
-    spliced = len(pauses) > air.room_count
+    inner = [each for each in air.stretches if not each.at_an_end]
+    gated, joins = _is_gated(inner, air.room_count), _joins(inner, air.room_count, interview.segments)
+    longest_gated_s = min(LONGEST_JOIN_S * (len(inner) - 1), LONGEST_GATED_S)  # a few stretches prove little
+    failing = sum(each.touches_speech for each in inner if each not in joins) > 1
     timed = [question for question in interview.questions if question.task in ("animals", "letter")]
     for stretch in air.stretches:
         if any(_shared_s(stretch, task) > max(0.9 * (task.end_s - task.answer_s), ROOM_S) for task in timed):
             is_lost = True
+        elif stretch in joins:
+            is_lost = False
         elif gated:
-            is_lost = (stretch.cuts_speech and stretch in pauses) or stretch.length_s > LONGEST_GATED_S
+            cut = stretch.cuts_speech and stretch.length_s >= MIN_PAUSE_S and not stretch.at_an_end
+            is_lost = cut or stretch.length_s > longest_gated_s
         elif stretch.at_an_end:
             ends_task = stretch.start_s and any(_shared_s(stretch, task) > LONGEST_PADDING_IN_TASK_S for task in timed)
             is_lost = bool(ends_task) or stretch.length_s > LONGEST_PADDING_S
-        elif spliced and stretch.length_s <= LONGEST_JOIN_S and _parts_speakers(stretch, interview.segments):
-            is_lost = False
         else:
-            is_lost = stretch.touches_speech or stretch.length_s >= _least_loss_s(air.room_level / stretch.level)
+            least_s = _least_loss_s(air.room_level / stretch.level)
+            is_lost = failing or stretch.touches_speech or stretch.length_s >= least_s
         if is_lost:
             yield stretch
+
+
+def _is_gated(stretches: Sequence[Stretch], room_count: int) -> bool:
+    """Dropouts fall anywhere, so many cut into speech, and they leave the room audible in other silences."""
+    cutting, touching = sum(s.cuts_speech for s in stretches), sum(s.touches_speech for s in stretches)
+    in_place_of_room = len(stretches) > max(1, 4 * room_count, 6 * cutting)
+    time_and_again = len(stretches) > max(5, 10 * touching)
+    return in_place_of_room or time_and_again
+
+
+def _joins(stretches: Sequence[Stretch], room_count: int, segments: Sequence[Segment]) -> set[Stretch]:
+    """The silences between the turns, if the recording was spliced: most changes of speaker then have one."""
+    changes = sum(first.role != second.role for first, second in pairwise(segments))
+    joins = {each for each in stretches if each.length_s <= LONGEST_JOIN_S and _parts_speakers(each, segments)}
+    return joins if 2 * len(joins) > changes and (len(joins) > 1 or room_count <= 2) else set()
 
 
 def _least_loss_s(room_to_stretch: float) -> float:
