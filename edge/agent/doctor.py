@@ -17,7 +17,8 @@ from edge.capture.devices import Kind, find_device, list_devices
 from edge.capture.level import CLIPPING, NOTHING_HEARD, decibels
 from edge.capture.loudspeaker import play
 from edge.capture.recorder import Recorder
-from edge.interviews.process import preload, process
+from edge.interviews.create import fill
+from edge.interviews.hearing import preload
 from edge.site.settings import Settings
 from edge.speech import voice_model_source
 from edge.store import plan
@@ -143,8 +144,8 @@ def check_speed(settings: Settings) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         folder = private_folder(Path(scratch) / "trial")
         started_s = time.perf_counter()
-        outcome = process(folder, blocks, Visit("trial", simulated=True), settings)
-        share = (time.perf_counter() - started_s) / outcome.interview.duration_s
+        trial = fill(folder, blocks, Visit("trial", simulated=True), settings)
+        share = (time.perf_counter() - started_s) / trial.interview.duration_s
     return judge_speed(share)
 
 

@@ -90,7 +90,8 @@ class Laptop:
         assert self.shortcut.exists() and "SUBTLEX" in (self.program / "licences.txt").read_text(encoding="utf-8")
         assert r"Programs\memvoice" in self.search_path()
         size = sum(path.stat().st_size for path in self.program.rglob("*"))
-        return f"{self.installer.stat().st_size / 1e6:.0f} MB, {size / 1e6:.0f} MB installed"
+        carried = self.edge("models", "list").strip()
+        return f"{self.installer.stat().st_size / 1e6:.0f} MB, {size / 1e6:.0f} MB installed. {carried}"
 
     def demo(self) -> str:
         return self.on_both("demo")
