@@ -91,7 +91,3 @@ def _lost_in(task: Question, event: Event) -> float:
     if event.kind == "gap" and task.answer_s <= event.at_s <= task.end_s:
         return min(event.lost_s, max(task.answer_s + _timer_s(task) - event.at_s, 0.0))
     return 0.0
-
-
-def timers(interview: Interview) -> dict[Task, float]:
-    return {task.task: _lasted_s(task) for task in _timed(interview, ("animals", "letter"))}

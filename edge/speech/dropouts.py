@@ -44,9 +44,10 @@ def _lost(air: DeadAir, interview: Interview) -> Iterator[Stretch]:
             is_lost = True
         elif stretch in joins:
             is_lost = False
+        elif gated and stretch.at_an_end:
+            is_lost = stretch.length_s > max(longest_gated_s, LONGEST_PADDING_S)
         elif gated:
-            cut = stretch.cuts_speech and stretch.length_s >= MIN_PAUSE_S and not stretch.at_an_end
-            is_lost = cut or stretch.length_s > longest_gated_s
+            is_lost = (stretch.cuts_speech and stretch.length_s >= MIN_PAUSE_S) or stretch.length_s > longest_gated_s
         elif stretch.at_an_end:
             ends_task = stretch.start_s and any(_shared_s(stretch, task) > LONGEST_PADDING_IN_TASK_S for task in timed)
             is_lost = bool(ends_task) or stretch.length_s > LONGEST_PADDING_S

@@ -2,15 +2,17 @@
 
 import wave
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from edge.speech.audio import read_blocks
 from edge.speech.tape import to_int16
-from edge.store.folder import AUDIO, INTERVIEW, finished
-from edge.store.source import ORIGINAL
+from edge.store.folder import AUDIO, INTERVIEW, ORIGINAL, finished
 from edge.transcripts.formats import creating, write_transcript
 from shared.interview import SAMPLE_RATE, read_interview
 from shared.runtime.errors import InputError
+from shared.runtime.places import remember
+from shared.runtime.storage import digest
 
 SUFFIXES = {"textgrid": ".TextGrid", "chat": ".cha", "tsv": ".tsv", "vtt": ".vtt"}
 _OTHER_NAMES = {"praat": "textgrid", "cha": "chat", "webvtt": "vtt"}
@@ -34,13 +36,27 @@ def export_transcripts(
     for folder in folders:
         record = ORIGINAL if original and (folder / ORIGINAL).exists() else INTERVIEW
         target = out or (folder / AUDIO).with_suffix(suffix)
-        write_transcript(target, read_interview(folder / record))
+        with _noted(target, folder):
+            write_transcript(target, read_interview(folder / record))
         yield target
         if target.suffix.lower() == SUFFIXES["chat"]:
-            yield _write_wav(folder / AUDIO, target.with_suffix(".wav"))
+            with _noted(target.with_suffix(".wav"), folder):
+                _write_wav(folder / AUDIO, target.with_suffix(".wav"))
+            yield target.with_suffix(".wav")
 
 
-def _write_wav(audio: Path, target: Path) -> Path:
+@contextmanager
+def _noted(target: Path, folder: Path) -> Iterator[None]:
+    """Note an export outside its folder, to be removed if the person withdraws. A file in its way is not one."""
+    outside, in_the_way = target.resolve().parent != folder.resolve(), target.exists()
+    if outside and not in_the_way:
+        remember(target, of=digest(folder / AUDIO))
+    yield
+    if outside and in_the_way:  # it proved to be this same export
+        remember(target, of=digest(folder / AUDIO))
+
+
+def _write_wav(audio: Path, target: Path) -> None:
     """CLAN does not play FLAC."""
     with (
         creating(target, "CLAN would play it, though it is another file") as scratch,
@@ -49,4 +65,3 @@ def _write_wav(audio: Path, target: Path) -> Path:
         wav.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
         for block in read_blocks(audio):
             wav.writeframes(to_int16(block).tobytes())
-    return target

@@ -13,7 +13,7 @@ from shared.table.sheet import name_key, read_sheet
 _OVERRUN_S = 60  # a task's minute may outlast a recording that was stopped early
 
 
-def read_task_file(path: Path, script: Script, duration_s: float) -> tuple[Question, ...]:
+def read_task_file(path: Path, script: Script, duration_s: float = float("inf")) -> tuple[Question, ...]:
     """A sheet of `start`, `end` and `question`: the time of each answer, and the id of its prompt or its task."""
     sheet = read_sheet(path, expect=("start", "end", "question", "task"))
     start, end, name = sheet.find("start", "start_s"), sheet.find("end", "end_s"), sheet.find("question", "task", "id")

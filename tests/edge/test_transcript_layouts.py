@@ -15,6 +15,7 @@ from edge.transcripts.passage import NAMELESS, Passage
 from edge.transcripts.speakers import with_heard_roles, with_stated_roles
 from shared.interview import Segment
 from shared.runtime.errors import InputError
+from shared.runtime.places import places
 from shared.runtime.storage import write_record
 from tests.edge.test_transcripts import SAMPLE
 
@@ -143,7 +144,8 @@ def test_a_chat_export_comes_with_the_wav_that_it_names_and_replaces_no_other(tm
     assert "@Media:\tP1, audio" in pylangacq.CHAT.from_files([tmp_path / "P1.cha"], strict=True).to_strs()[0]
     with wave.open(str(tmp_path / "P1.wav")) as wav:
         assert (wav.getframerate(), wav.readframes(10**6)) == (16_000, sound.tobytes())
-    (tmp_path / "P1.wav").write_bytes(b"the only copy")
+    (tmp_path / "P2.wav").write_bytes(b"the only copy")
     with pytest.raises(InputError, match="already exists"):
-        list(export_transcripts([folder], out=tmp_path / "P1.cha"))
-    assert (tmp_path / "P1.wav").read_bytes() == b"the only copy"
+        list(export_transcripts([folder], out=tmp_path / "P2.cha"))
+    assert (tmp_path / "P2.wav").read_bytes() == b"the only copy"
+    assert [path.name for path in places()] == ["P1.cha", "P1.wav", "P2.cha"]  # what forgetting the person removes
