@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from edge.store import folder as files
+from edge.interviews.recoding import bears
+from edge.store.journal import is_empty
 from edge.store.plan import PLAN
 from edge.store.source import read_source
 from edge.store.subjects import owner
@@ -74,19 +76,26 @@ def _search_interviews(out: Path, held: Holdings) -> set[str]:
     codes = set()
     for folder in sorted(path for path in out.iterdir() if path.is_dir()):
         inside = folder / files.INSIDE if (folder / files.INSIDE).is_dir() else folder
-        if not any((inside / name).exists() for name in (files.INTERVIEW, files.SOURCE, files.AUDIO, PLAN)):
-            continue
         code = owner(inside)
         if code is None and any((inside / name).exists() for name in (files.INTERVIEW, PLAN)):
             held.unreached[folder] = "it is damaged, so it is not known whose it is"
-        elif code is not None and subject_key(code) == subject_key(held.subject):
+        elif code is None:
+            held.folders += [folder] * _is_husk(folder, held.subject)
+        elif subject_key(code) == subject_key(held.subject):
             held.folders.append(folder)
             with suppress(InputError):
                 path = Path(read_source(inside).path or "")
                 held.recordings += [path] * (path.is_absolute() and path.exists() and path not in held.recordings)
-        elif code is not None:
+        else:
             codes.add(code)
     return codes
+
+
+def _is_husk(folder: Path, subject: str) -> bool:
+    """What a run leaves that is killed just as it makes or removes a folder: no record, but perhaps the code."""
+    if folder.name.startswith(files.SCRATCH):
+        return any(_mentions(path, subject) for path in folder.rglob("*.part"))
+    return is_empty(folder) and bears(folder.name, subject, "")
 
 
 def _search_tables(tables: Iterable[Path], held: Holdings) -> set[str]:

@@ -38,7 +38,7 @@ def is_locked(folder: Path) -> bool:
 def locked(folder: Path) -> Iterator[None]:
     """The sole right to change an interview, whose files agree."""
     with ExitStack() as held:
-        if folder.is_dir() and _taken(folder, held) and not _is_empty(folder):
+        if folder.is_dir() and _taken(folder, held) and not is_empty(folder):
             _finish(folder)
             yield
             return
@@ -66,7 +66,7 @@ def _taken(folder: Path, held: ExitStack) -> bool:
     return False
 
 
-def _is_empty(folder: Path) -> bool:
+def is_empty(folder: Path) -> bool:
     return all(item.name == LOCK for item in folder.iterdir())
 
 
@@ -112,9 +112,9 @@ def remove_contents(folder: Path) -> None:
 def remove_empty(folder: Path) -> None:
     """Unless someone holds its lock. Windows removes the lock's file only when it is let go."""
     with suppress(OSError):
-        if _is_empty(folder):
+        if is_empty(folder):
             with lock_in(folder, 0), suppress(PermissionError):
-                if _is_empty(folder):
+                if is_empty(folder):
                     (folder / LOCK).unlink()
             folder.rmdir()
 
