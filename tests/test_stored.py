@@ -6,13 +6,15 @@ Nothing here is measured again, so raising a feature's or the decoding's version
 import math
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from edge import report
+from edge import open_interview, report
 from edge.interviews.history import read_history
+from edge.interviews.revise import mend, undo
 from edge.interviews.visits import KeptFeatures
 from edge.scoring.predict import predict_table
 from edge.scoring.result import read_result
@@ -20,15 +22,17 @@ from edge.site import installed
 from edge.site.preferences import read_site
 from edge.site.speech_pack import install_pack
 from edge.speech.audio import read_blocks
+from edge.speech.timeline import swap_roles
 from edge.store import plan
 from edge.store.folder import AUDIO, INTERVIEW, RESULT, VISIT_FEATURES, finished, read_features, store
 from edge.store.spool import read_spool
 from edge.transcripts import rttm
 from shared.interview import Event, Pause, Segment, Word, read_interview
+from shared.interview.edits import Details, Line
 from shared.interview.script import read_script
 from shared.model_file import load_model
 from shared.runtime import places as register
-from shared.runtime.storage import read_record
+from shared.runtime.storage import read_record, write_record
 from shared.table import read_table
 from trainer.sites import validating
 from trainer.study import summary
@@ -166,3 +170,21 @@ def test_the_speech_pack(tmp_path, monkeypatch):
     monkeypatch.setenv("MEMVOICE_SPEECH_MODELS", str(tmp_path / "speech"))
     assert install_pack(STORED / "speech-pack.zip") == {"made-up--model@0123abc": True}
     assert (tmp_path / "speech/made-up--model@0123abc/onnx/vocabulary.txt").read_text() == "cat\ndog\n"
+
+
+def test_the_folder_is_migrated_whole_by_its_first_edit(folder):
+    before, names = open_interview(folder), {file.name for file in folder.iterdir()}
+    after = mend(folder, Details(age=72)).stored
+    assert after.interview == replace(before.interview, visit=replace(before.interview.visit, age=72))
+    assert after.result.model == replace(before.result.model, captions=after.result.model.captions)
+    np.testing.assert_equal(after.features, before.features)
+    assert names <= {file.name for file in folder.iterdir()} and read_history(folder).guidance.questions
+    assert undo(folder).stored.interview == before.interview
+    assert undo(folder).stored.interview.words[9].text == "miles"
+
+
+def test_a_swap_after_a_correction_is_migrated(folder):
+    swapped = swap_roles(read_interview(folder / INTERVIEW), "patient", "companion")
+    write_record(folder / INTERVIEW, swapped)
+    confirmed = mend(folder, Line(0, 2, "companion", "other")).stored.interview
+    assert [word.role for word in confirmed.words[6:]] == [word.role for word in swapped.words[6:]]

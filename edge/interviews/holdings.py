@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
-from edge.store import folder as files
 from edge.interviews.recoding import bears
+from edge.store import folder as files
 from edge.store.journal import is_empty
 from edge.store.plan import PLAN
 from edge.store.source import read_source

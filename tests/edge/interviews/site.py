@@ -71,7 +71,11 @@ def assert_files_agree(folder):
     interview, visit = stored.interview, stored.interview.visit
     sheet = read_sheet(folder / "features.csv")
     row = dict(zip(sheet.header, sheet.rows[0], strict=True))
-    assert (row["subject"], row["age"], row["recipe"]) == (visit.subject, str(visit.age or ""), interview.recipe.to_text())
+    assert (row["subject"], row["age"], row["recipe"]) == (
+        visit.subject,
+        str(visit.age or ""),
+        interview.recipe.to_text(),
+    )
     assert (stored.result.subject, stored.result.date) == (visit.subject, visit.date)
     roles = [line.split()[7] for line in (folder / "speakers.rttm").read_text().splitlines()]
     assert roles == [segment.role for segment in interview.segments]

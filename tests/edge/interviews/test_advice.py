@@ -34,7 +34,9 @@ def test_give_the_age(folder, model_file, follow):
 @pytest.mark.parametrize("option", [("--confirm-roles",), ("--swap", "patient,companion")])
 def test_confirm_or_swap_the_roles(folder, follow, option):
     interview = open_interview(folder).interview
-    write_record(folder / "interview.json", replace(interview, quality=replace(interview.quality, role_doubt="two answer")))
+    write_record(
+        folder / "interview.json", replace(interview, quality=replace(interview.quality, role_doubt="two answer"))
+    )
     edge("mend", folder, "--age", 70)
     follow("not clear who the patient is", "mend", *option)
 

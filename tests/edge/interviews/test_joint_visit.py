@@ -19,7 +19,9 @@ def first_run(recording, model_file, tmp_path_factory):
     model = model_file(weights={"picture_words": 0.01})
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MEMVOICE_HOME", str(root / "home"))
-        done = edge("analyse", root / "in", "--model", model, "--roles", "patient", "--out", root / "out", "--workers", 1)
+        done = edge(
+            "analyse", root / "in", "--model", model, "--roles", "patient", "--out", root / "out", "--workers", 1
+        )
     return done.stdout, root / "out"
 
 
@@ -48,4 +50,6 @@ def test_a_changed_case_mix_reaches_stored_reports(parts, folder):
     edge("site", "--case-mix", "FMD=70, HC=10, MCI=10, ND=10", "--out", parts[0].parent)
     for each in (*parts, folder):
         result = assert_files_agree(each).result
-        assert (result.case_mix_from, result.case_mix["FMD"]) == ("site", 0.7) and (each / "result.earlier-1.json").exists()
+        assert (result.case_mix_from, result.case_mix["FMD"]) == ("site", 0.7) and (
+            each / "result.earlier-1.json"
+        ).exists()
