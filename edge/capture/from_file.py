@@ -13,7 +13,7 @@ from edge.capture.live import left_unfinished
 from edge.interviews.recover import begin, finish, preload
 from edge.scoring.result import Result
 from edge.site.settings import Settings
-from edge.speech.audio import read_recording
+from edge.speech.audio import read_channels, read_recording
 from edge.store.spool import Item, Spool, wait_for_recorder
 from shared.interview import SAMPLE_RATE, Visit, Word
 from shared.runtime.errors import InputError
@@ -31,7 +31,7 @@ def listen_to_file(
     on_words: Callable[[Sequence[Word]], None] = lambda words: None,
 ) -> tuple[Path, Result]:
     """Return the interview's folder and its result."""
-    for _ in read_recording(path):  # a damaged file is refused before anything is written
+    for _ in read_channels(path):  # a damaged file is refused before anything is written
         pass
     preload(settings)
     claim, spool = begin(out, path.stem, visit, settings, path.name)

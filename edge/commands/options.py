@@ -38,7 +38,7 @@ Roles = Annotated[
 ]
 Transcript = Annotated[
     list[Path] | None,
-    Option(metavar="FILE", help="A corrected TextGrid, CHAT or TSV to measure from. Repeat it for a file per speaker."),
+    Option(metavar="FILE", help="A corrected TextGrid, CHAT, TSV or WebVTT. Repeat it for a file per speaker."),
 ]
 TrustTranscript = Annotated[bool, Option("--trust-transcript", help="Use it even if it is nothing like what is heard.")]
 Rttm = Annotated[Path | None, Option(metavar="FILE", help="Who spoke when, in place of the diariser.")]

@@ -11,9 +11,10 @@ from edge.interviews.history import History, Step
 from edge.speech.timeline import swap_roles
 from edge.transcripts.correction import check_length
 from edge.transcripts.passage import passages_of, spoken_words
-from edge.transcripts.speakers import role_named, with_heard_roles, with_stated_roles
+from edge.transcripts.speakers import with_heard_roles, with_stated_roles
 from shared.interview import Interview, Role
 from shared.interview.edits import Details, Edit, Guidance, Line, Passage, Roles, Transcript
+from shared.language.speaker_names import role_named
 from shared.runtime.errors import InputError
 
 MOST_LINE_WORDS = 500
@@ -94,7 +95,8 @@ def speech_recorded(change: Change, history: History, interview: Interview) -> E
         edit = Roles(interview.segments)
     elif isinstance(change, Correction):
         check_length(change.passages, interview.duration_s, "The transcript")
-        edit = Transcript(tuple(with_heard_roles(change.passages, interview.segments)))
+        stated = any(passage.speaker == "patient" for passage in change.passages)
+        edit = Transcript(tuple(with_heard_roles(change.passages, interview.segments)), stated)
     elif isinstance(change, Line):
         edit = _checked_line(change, interview)
     return None if in_force(history.edits)[-1:] == [edit] else edit

@@ -30,7 +30,8 @@ def edited(history: History, read_audio: ReadAudio) -> Interview:
         if isinstance(edit, Roles):
             interview = with_roles(interview, edit)
         elif isinstance(edit, Transcript):
-            interview = corrected(interview, edit.passages, read_audio)
+            doubt = None if edit.names_patient else interview.quality.role_doubt
+            interview = _with_doubt(corrected(interview, edit.passages, read_audio), doubt)
         elif isinstance(edit, Line):
             interview = _with_line(interview, edit, read_audio)
     if history.script and (interview.words, interview.segments) != (heard.words, heard.segments):
@@ -76,6 +77,10 @@ def with_roles(interview: Interview, roles: Roles) -> Interview:
         doubt = "it was stored with another patient than the one who is heard now"
     elif not is_same_patient(interview.segments, roles.segments):
         doubt = "the voices were told apart anew after the roles were confirmed, and differ"
+    return _with_doubt(interview, doubt)
+
+
+def _with_doubt(interview: Interview, doubt: str | None) -> Interview:
     return replace(interview, quality=replace(interview.quality, role_doubt=doubt))
 
 

@@ -54,7 +54,6 @@ def corrected(
     return replace(
         with_words(heard, timed_words(inside, heard.words), read_audio),
         recipe=replace(heard.recipe, transcript="corrected"),
-        quality=replace(heard.quality, role_doubt=None),
     )
 
 

@@ -48,6 +48,7 @@ class Transcript(_Edit, frozen=True):
     """All the words, corrected. It takes the place of earlier corrections."""
 
     passages: tuple[Passage, ...]
+    names_patient: bool = True  # false if the roles were taken from what was heard, so that a doubt remains
 
 
 class Line(_Edit, frozen=True):

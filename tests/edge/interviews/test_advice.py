@@ -31,13 +31,17 @@ def test_give_the_age(folder, model_file, follow):
     follow("age, 7, is unlike", "mend", "--age", 71)
 
 
-@pytest.mark.parametrize("option", [("--confirm-roles",), ("--swap", "patient,companion")])
-def test_confirm_or_swap_the_roles(folder, follow, option):
+@pytest.fixture
+def doubted(folder):
     interview = open_interview(folder).interview
-    write_record(
-        folder / "interview.json", replace(interview, quality=replace(interview.quality, role_doubt="two answer"))
-    )
+    doubt = replace(interview.quality, role_doubt="two people answer")
+    write_record(folder / "interview.json", replace(interview, quality=doubt))
     edge("mend", folder, "--age", 70)
+    return folder
+
+
+@pytest.mark.parametrize("option", [("--confirm-roles",), ("--swap", "patient,companion")])
+def test_confirm_or_swap_the_roles(doubted, follow, option):
     follow("not clear who the patient is", "mend", *option)
 
 
@@ -74,3 +78,11 @@ def test_install_a_model(folder, model_file, follow):
 def test_install_a_better_model(folder, model_file, follow):
     edge("analyse", folder, "--model", model_file(results=Results(0.4, (0.25, 0.55), 0.25, 60)))
     follow("beat guessing", "analyse", "--model", model_file())
+
+
+@pytest.mark.parametrize(("names", "in_doubt"), [(("Ann", "Bo"), True), (("patient", "Wife"), False)])
+def test_only_a_transcript_that_names_the_patient_settles_a_doubt(doubted, tmp_path, names, in_doubt):
+    path = corrected_tsv(doubted, tmp_path / "t.tsv", "patient", names[0])
+    path.write_text(path.read_text("utf-8").replace("companion", names[1]), "utf-8")
+    edge("analyse", doubted, "--transcript", path)
+    assert bool(open_interview(doubted).interview.quality.role_doubt) == in_doubt
