@@ -90,7 +90,7 @@ def _told(recording: Recording, request: Request, history: History | None) -> tu
         stated = with_stated_roles(read_turns(source), roles)
         turns, roles = tuple(replace(turn, text="", times=()) for turn in stated), None
     script = (history and request.keep_recipe and history.script) or request.settings.script
-    questions = read_task_file(request.tasks, script, float("inf")) if request.tasks else None
+    questions = read_task_file(request.tasks, script) if request.tasks else None
     return Guidance(request.settings.speakers, roles, turns, request.channels, questions), correction
 
 

@@ -18,7 +18,6 @@ from edge.store.visits import read_entry
 from shared.model_file import Model, open_model
 from shared.runtime.errors import InputError, SetupError, describe
 from shared.runtime.jobs import Compute, run_jobs
-from shared.runtime.places import remember
 
 # A model's onnxruntime session can't be sent to a worker, so the worker opens the model afresh.
 copyreg.pickle(Model, lambda model: (open_model, (model.content, model.name)))
@@ -60,7 +59,7 @@ def analyse_all(
         except (InputError, OSError) as error:
             yield _failed(recording, error)
     for place in {job.folder.parent if job.folder else job.out for job in jobs} - {files.store()}:
-        remember(place)  # a cluster's workers would note it at their own site
+        files.place_for_interviews(place)  # a cluster's workers would note it at their own site
     if len(jobs) == 1 and not compute.scheduler:
         yield _attempt(jobs[0], on_words)
     elif jobs:

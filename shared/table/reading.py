@@ -13,6 +13,7 @@ from shared.runtime.errors import InputError
 from shared.table import describing
 from shared.table.cells import is_missing, read_numbers
 from shared.table.columns import doubt_from_text, doubts_from_values
+from shared.table.flow import steps_into
 from shared.table.sheet import Sheet, name_key, read_sheet
 from shared.table.split import marked_for_test, read_held_out
 from shared.table.table import Table
@@ -46,6 +47,7 @@ def read_table(
     target_at = _column(sheet, target, "target", "numbers to estimate") if target else None
     split_at = _column(sheet, split, "split", "train and test") if split else None
     sheet = describing.people_only(sheet, subject_at, label_at)
+    flow = steps_into(Path(path), len(sheet.rows))
     sheet, left_out = _with_outcomes(sheet, label_at, target_at, split_at) if labelled else (sheet, ())
     subjects = describing.read_subjects(sheet, subject_at, labelled)
     held_out = None if split_at is None else read_held_out(sheet, split_at, subjects)
@@ -78,7 +80,9 @@ def read_table(
         notes=left_out + _notes(sheet, doubts),
         descriptions=describing.read_descriptions(sheet, (subject, "recipe", *features)),
         target=None if target_at is None else read_numbers(sheet, [target_at])[:, 0],
+        target_name="score" if target_at is None else sheet.header[target_at],
         held_out=held_out,
+        flow=flow,
         lines=np.array(sheet.lines),
     )
     for note in table.notes:

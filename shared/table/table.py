@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from shared.interview.recipe import Recipe
 from shared.runtime.errors import InputError
 from shared.table.cells import read_numbers
+from shared.table.flow import Step
 from shared.table.sheet import Sheet, name_key
 
 
@@ -29,8 +30,10 @@ class Table:
     notes: tuple[str, ...] = ()  # the columns and rows that were left out, and why
     descriptions: dict[str, NDArray[np.str_]] = field(default_factory=dict)  # the columns that are no features
     target: NDArray[np.float64] | None = None  # a number to estimate, in place of the class
+    target_name: str = "score"
     held_out: NDArray[np.bool_] | None = None  # the test rows of a given split, which may lack a class or a target
     lines: NDArray[np.int_] | None = None  # where each row is in the file
+    flow: tuple[Step, ...] = ()  # how `edge cohort` came to the file's rows
 
     @property
     def digest(self) -> str:
