@@ -2,6 +2,8 @@
 
 import shutil
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -11,9 +13,16 @@ from scripts.windows_check.wine import PATIENCE_S
 from shared.interview import SAMPLE_RATE, read_interview
 
 
-def click_shortcut(laptop: Laptop) -> "subprocess.Popen[str]":
+@contextmanager
+def click_shortcut(laptop: Laptop) -> Iterator[None]:
+    """memvoice must have been closed by the end of the block."""
     shutil.copy(laptop.shortcut, laptop.wine.drive)  # Wine's shell can't find it in this user's profile
-    return laptop.wine.start("start", "/wait", rf"C:\{laptop.shortcut.name}")
+    laptop.wine.start("start", rf"C:\{laptop.shortcut.name}", stdout=subprocess.DEVNULL).wait()
+    try:
+        yield
+        until(lambda: "pythonw.exe" not in laptop.wine.run("tasklist"))
+    finally:
+        laptop.wine.start("taskkill", "/f", "/im", "pythonw.exe").communicate()
 
 
 def visit(laptop: Laptop) -> str:
@@ -22,14 +31,14 @@ def visit(laptop: Laptop) -> str:
     link.touch()
     browser.chmod(0o700)
     wine.run("reg", "add", r"HKCU\Software\Wine\WineBrowser", "/v", "Browsers", "/d", str(browser), "/f")
-    running = click_shortcut(laptop)
-    with browser_page() as page:
+    answer = lines().answers["weekend"][: 6 * SAMPLE_RATE]  # decoded before anyone is asked to speak
+    with browser_page() as page, click_shortcut(laptop):
         page.goto(until(lambda: link.read_text().strip()))
         prepare(page, wine.room, "W01")
         wine.run(laptop.installer, "/S", status=2)  # no upgrade under a running visit
         page.locator("#begin").click()
         await_question(page, 1)
-        wine.room.say(lines().answers["weekend"][: 6 * SAMPLE_RATE])
+        wine.room.say(answer)
         page.locator("#stop").click()
         page.locator("#finish").click()
         expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
@@ -37,7 +46,6 @@ def visit(laptop: Laptop) -> str:
         page.locator("#word").fill("nurse")
         page.keyboard.press("Enter")
         page.locator("#quit").click()
-        running.communicate(timeout=PATIENCE_S)
     interview = read_interview(report.with_name("interview.json"))
     assert interview.words
     return f"{interview.duration_s:.0f} s recorded, {interview.quality.lost_s:.2f} s lost, {len(interview.words)} words"
@@ -46,11 +54,10 @@ def visit(laptop: Laptop) -> str:
 def failed_start(laptop: Laptop) -> str:
     site = laptop.home / "site.json"
     site.write_text("{")
+    dialog = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "^memvoice$", "windowfocus", "--sync"]
     try:
-        running = click_shortcut(laptop)
-        dialog = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "^memvoice$", "windowfocus", "--sync"]
-        subprocess.run([*dialog, "key", "Return"], env=laptop.wine.environment, check=True, timeout=PATIENCE_S / 3)
-        running.communicate(timeout=PATIENCE_S)
+        with click_shortcut(laptop):
+            subprocess.run([*dialog, "key", "Return"], env=laptop.wine.environment, check=True, timeout=PATIENCE_S / 3)
     finally:
         site.unlink()
     return "a damaged site file is shown in a dialog"
