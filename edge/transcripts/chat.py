@@ -27,6 +27,7 @@ MAX_SPELT_OUT = 100_000  # characters in an utterance, once the library has writ
 _BULLET = re.compile(r'\x15(?:%\w+:"[^"]*"_)?(\d{1,12})_(\d{1,12})\x15')
 _REPEATED = re.compile(r"\[x\s*\+?(\d+)\s*\]")
 _INTERJECTION = re.compile(r"&\*\w+:\S+")  # another speaker's "mhm", written inside this one's line
+_MISTYPED_SPEAKER = re.compile(r"^(\*(?![^\s:]+:)|[A-Z]{3}\d?:\s)", re.M)
 _PART_WORD = re.compile(r"(?<![^\s<])&(?![-=])([^\s>]+)")  # &+fr and &~gaga; older corpora have &fr, and also &uh
 
 
@@ -35,6 +36,9 @@ def read(path: Path) -> list[Passage]:
     text = _PART_WORD.sub(_unless_fragment, text)
     if not re.search(r"^\s*@End\s*$", text, re.M):
         raise InputError(f"{path} has no @End line, so it is cut short or is not CHAT. Save it again from CLAN.")
+    if slip := _MISTYPED_SPEAKER.search(text):  # the library would drop the line, or give it to the speaker before
+        line = text.count("\n", 0, slip.start()) + 1
+        raise InputError(f"Line {line} of {path} is not CHAT. Begin it with a star, a code and a colon, as in *PAR:")
     # Not strict: the dementia corpora were transcribed under older rules.
     chat = pylangacq.CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
     names = _speakers(chat)

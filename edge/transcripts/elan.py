@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
 from statistics import median
 
@@ -24,20 +25,18 @@ Row = tuple[int, Passage, Sequence[str]]  # its line, its times, and its cells
 def read_export(path: Path) -> Sheet | None:
     """The file as a sheet with a header, if it is laid out as ELAN does it. ELAN escapes no quotation marks."""
     text = read_text(path)
-    # Comments at the top name the recording.
-    lines = {at: line for at, line in enumerate(text.split("\n"), 1) if line.strip(' \t"')[:1] not in ("", "#")}
-    separator = "\t" if "\t" in text else ","
-    rows = [
-        [cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=separator))] for line in lines.values()
-    ]
-    width = max(map(len, rows), default=0)
-    if not 3 <= width <= MOST_COLUMNS:
+    separator = "\t" if "\t" in text else max(",;", key=text.count)
+    lines = {at: line[:100_000] for at, line in enumerate(text.split("\n"), 1) if line.strip(f' "{separator}')}
+    split = ((at, [*map(str.strip, next(csv.reader([line], delimiter=separator)))]) for at, line in lines.items())
+    rows = dict(dropwhile(lambda row: sum(map(bool, row[1])) < 3, split))  # the recording's name may come first
+    width = max(map(len, rows.values()), default=0)
+    if not 0 < width <= MOST_COLUMNS:
         return None
-    full = [(*row, *[""] * (width - len(row))) for row in rows]
+    full = [(*row, *[""] * (width - len(row))) for row in rows.values()]
     if full[0][0].lower().startswith("begin time - "):
-        return Sheet(full[0], tuple(full[1:]), tuple(lines)[1:], separator, str(path))
+        return Sheet(full[0], tuple(full[1:]), tuple(rows)[1:], separator, str(path))
     header = _header(full)
-    return Sheet(header, tuple(full), tuple(lines), separator, str(path)) if header else None
+    return Sheet(header, tuple(full), tuple(rows), separator, str(path)) if header else None
 
 
 def _header(rows: list[tuple[str, ...]]) -> tuple[str, ...] | None:

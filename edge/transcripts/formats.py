@@ -1,6 +1,7 @@
 """The transcript formats, by file suffix. A new one is a module with `read` or `write`, and a line here."""
 
 import filecmp
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -51,7 +52,7 @@ def _read(paths: Sequence[Path]) -> list[Passage]:
         if not found:
             raise InputError(f"{path} holds no timed speech. Check that it is the right file.")
         for passage in found:
-            speaker = spellings.setdefault(passage.speaker.casefold(), passage.speaker)
+            speaker = spellings.setdefault(unicodedata.normalize("NFKC", passage.speaker).casefold(), passage.speaker)
             passages.append(
                 replace(passage, speaker=speaker, start_s=rounded(passage.start_s), end_s=rounded(passage.end_s))
             )

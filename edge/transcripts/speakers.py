@@ -62,11 +62,11 @@ def with_heard_roles(passages: Sequence[Passage], heard: Sequence[Segment]) -> l
     for passage, parts in zip(passages, during, strict=True):
         for role, length_s in parts if passage.speaker in heard_s else ():
             heard_s[passage.speaker][role] += length_s
-    given = _by_voice(heard_s, names)
+    given, asked = _by_voice(heard_s, names), _by_questions(passages, names)
+    if asked and (len(given) < len(asked) or set(given.values()) == set(asked.values())):
+        given = asked
     if unplaced := sorted(set(heard_s) - set(given)):
-        given = _by_questions(passages, names)
-        if not given:
-            raise InputError(f"It is not clear who the transcript's {unplaced[0]} is. {_NAME_THEM}")
+        raise InputError(f"It is not clear who the transcript's {unplaced[0]} is. {_NAME_THEM}")
     _check_one_voice_each(heard_s, {given.get(name, name) for name in names}, given)
     placed: list[Passage] = []
     for passage, parts in zip(passages, during, strict=True):
@@ -89,7 +89,7 @@ def _by_voice(heard_s: Mapping[str, Heard], names: set[str]) -> dict[str, Role]:
 
 
 def _by_questions(passages: Sequence[Passage], names: set[str]) -> dict[str, Role]:
-    """Two like voices can be heard as one. Then the patient is the one who is asked."""
+    """Of two speakers, the patient is the one who is asked, even if they were heard as one or the wrong way round."""
     if len(names) != 2 or names & set(ROLES):
         return {}
     asked = Counter(passage.speaker for passage in passages if ASKING.search(passage.text.lower()))

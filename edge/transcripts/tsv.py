@@ -38,7 +38,7 @@ def read(path: Path) -> list[Passage]:
         name: str | None = cells[speaker]
         said = "" if text is None else cells[text]
         if name and said and speaker == sheet.find("tier"):
-            name = tiers.speaker(repr(name), name, "" if participant is None else cells[participant])
+            name = tiers.speaker(repr(name.casefold()), name, "" if participant is None else cells[participant])
         if name is not None:
             passages.append(checked(replace(span, speaker=name, text=said), f"Line {line} of {path}"))
     return passages

@@ -71,6 +71,8 @@ def test_each_layout_gives_the_same_talk_and_keeps_no_name(read, name):
         ("t.txt", "Begin Time - msec\tEnd Time - msec\tA\tB\n0\t900\ta long story\tmm\n", "Repeat values"),
         ("t.txt", "one\tPAR\t0.0\t1.0\thi\ntwo\tPAR\t0.0\t1.0\thi\n", "count twice"),
         ("t.txt", "PAR\t0.0\t1.0\thi\nPAR\tsoon\t2.0\tho\n", "line 2.* not a time"),
+        ("t.txt", "Begin Time - msec\tEnd Time - msec\tA\n#REF!\t900\thi\n", "line 2.* not a time"),
+        ("t.cha", "@Begin\n*PAR:\thi . \x151_2\x15\nPAR:\tho . \x153_4\x15\n@End\n", "Line 3 .* not CHAT"),
         ("t.vtt", "1\n00:00:01,000 --> 00:00:02,000\nhi\n", "not WebVTT"),
         ("t.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nhi\n\n00:03.000 --> soon\nho\n", "can't be read"),
     ],
@@ -107,15 +109,20 @@ def test_a_chat_role_that_two_people_share_says_nothing(read, participants, expe
     assert [said.speaker for said in passages] == expected
 
 
+def test_chat_whose_tabs_became_spaces_loses_no_word(read):
+    assert read("t.cha", chat("PAR Participant", "PAR:  one\n    two ."))[0].text == "one two."
+
+
 def test_chat_fragments_old_and_new_are_no_words_but_fillers_stay(read):
     line = "PAR:\tmy &+gl [x 2] &gl <&+g glasses> [/] &~gaga &-um &u:h &{l=laughs glasses &}l=laughs ."
     assert read("t.cha", chat("PAR Participant", line))[0].text == "my glasses um uh glasses."
 
 
-def test_voices_heard_as_one_are_told_apart_by_who_asks():
+@pytest.mark.parametrize("roles", [["patient"] * 4, ["patient", "agent"] * 2], ids=["as one", "reversed"])
+def test_voices_that_were_misheard_are_told_apart_by_who_asks(roles):
     texts = ["What brings you here?", "Memory.", "Tell me more.", "No."]
     passages = [Passage("AB"[at % 2], at, at + 1, text) for at, text in enumerate(texts)]
-    found = with_heard_roles(passages, [Segment(0, 4, "patient")])
+    found = with_heard_roles(passages, [Segment(at, at + 1, role) for at, role in enumerate(roles)])
     assert [said.speaker for said in found] == ["agent", "patient"] * 2
 
 
