@@ -23,9 +23,9 @@ def run_tests(laptop: Laptop) -> str:
     outcomes: Counter[str] = Counter()
     for file in [path for part in ("shared", "edge") for path in sorted(checkout.glob(f"tests/{part}/**/test_*.py"))]:
         report = laptop.work / f"{file.parent.name}-{file.stem}.xml"
-        with report.with_suffix(".log").open("w") as log:
-            options = (f"--timeout={TEST_S}", "--junitxml", report)
-            laptop.wine.start(python / "python.exe", "-m", "pytest", file, *options, cwd=checkout, stdout=log).wait()
+        options = (f"--timeout={TEST_S}", "--junitxml", report)
+        testing = laptop.wine.start(python / "python.exe", "-m", "pytest", file, *options, cwd=checkout)
+        report.with_suffix(".log").write_text(testing.communicate()[0])
         if not report.exists():
             outcomes[f"FAILED to finish: {file.name}"] += 1
             continue
