@@ -158,3 +158,13 @@ def test_every_reason_is_given_and_the_measurements_stay():
     result = score(with_quality(clipped_share=0.2, snr_db=2.0, lost_s=60.0), FEATURES, MODEL)
     assert len(result.withheld) == 3
     assert set(result.groups["animals_correct"]) == set(MODEL.info.classes)
+
+
+def test_a_model_that_learnt_sex_as_1_and_2():
+    def taking_sex(mean):
+        model = linear_model(features=(*NAMES, "Sex"))
+        cohort = replace(model.info.cohort, overall=(*model.info.cohort.overall[:-1], Spread(mean, 0.5)))
+        return linear_model(features=(*NAMES, "Sex"), cohort=cohort)
+
+    assert "not known which is F" in only_reason(model=taking_sex(1.4))
+    assert is_scored(model=taking_sex(0.4))
