@@ -1,6 +1,7 @@
 """What the log says about the audio: where the agent played, who gave a voice sample, and where each question lies."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from shared.interview import Event, Question, Word
 from shared.interview.events import spans
@@ -36,7 +37,8 @@ def questions(log: Sequence[Event], script: Script, end_s: float, words: Sequenc
         elif prompt.timer_s and played:
             continue  # our agent always runs the timer, so this task never began
         if not skipped or is_answered(answer_s, over_s):
-            found.append(
-                Question(prompt.id, prompt.task, asked.at_s, answer_s, over_s, "log", prompt.text, prompt.timer_s)
-            )
+            is_our_picture = prompt.task == "picture" and played and not prompt.picture
+            units = prompt.units or ("garden" if is_our_picture else None)
+            placed = Question(prompt.id, prompt.task, asked.at_s, answer_s, over_s, "log", prompt.text, prompt.timer_s)
+            found.append(replace(placed, units=units))
     return tuple(found)

@@ -1,6 +1,6 @@
 """Speak the question script once with Piper, and store each prompt as a small Opus file.
 
-    python scripts/assets/prompts.py                        the shipped prompts
+    python scripts/assets/prompts.py                        the shipped prompts, and the agent's own phrases
     python scripts/assets/prompts.py SCRIPT.toml FOLDER     a site's own
 
 Needs `pip install piper-tts`, which is GPL and so is no part of the product. The voice, "cori", was trained from
@@ -17,6 +17,7 @@ from piper import PiperVoice, SynthesisConfig
 
 from edge.agent.sounds import PROMPTS_FOLDER
 from shared.interview.script import DEFAULT_SCRIPT, read_script
+from shared.language.agent_phrases import PHRASES
 from shared.runtime.hub import HubModel
 
 VOICE_FILE = "en/en_GB/cori/high/en_GB-cori-high.onnx"
@@ -41,12 +42,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("script", nargs="?", type=Path, default=DEFAULT_SCRIPT)
     parser.add_argument("folder", nargs="?", type=Path, default=PROMPTS_FOLDER)
+    parser.add_argument("--missing", action="store_true", help="Keep the files that are there: no two takes are alike.")
     arguments = parser.parse_args()
     voice = PiperVoice.load(VOICE.fetch() / VOICE_FILE)
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    for prompt in read_script(arguments.script).prompts:
-        path = arguments.folder / f"{prompt.id}.opus"
-        sound = speak(voice, prompt.text)
+    texts = {prompt.id: prompt.text for prompt in read_script(arguments.script).prompts}
+    for name, text in (texts | PHRASES if arguments.folder == PROMPTS_FOLDER else texts).items():
+        path = arguments.folder / f"{name}.opus"
+        if path.exists() and arguments.missing:
+            continue
+        sound = speak(voice, text)
         soundfile.write(path, sound, OPUS_RATE, format="OGG", subtype="OPUS", compression_level=0.9)
         print(f"{path.name}: {len(sound) / OPUS_RATE:.1f} s, {path.stat().st_size // 1000} kB")
 
