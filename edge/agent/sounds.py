@@ -1,6 +1,7 @@
 """What the agent plays and shows: the shipped prompts and picture, or a site's own."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from edge.speech.audio import read_blocks
 from shared.interview import SAMPLE_RATE
 from shared.interview.script import Prompt, Script, read_script
+from shared.language.agent_phrases import PHRASES
 from shared.runtime.errors import InputError
 
 PROMPTS_FOLDER = Path(__file__).parent / "prompts"
@@ -30,6 +32,12 @@ START_TONE = tone(660)
 STOP_TONE = tone(440)
 
 
+@cache
+def phrase(name: str) -> np.ndarray:
+    """The sound of a shipped prompt, or of one of `PHRASES`."""
+    return _read_sound(PROMPTS_FOLDER / f"{name}.opus")
+
+
 @dataclass(frozen=True)
 class Cue:
     """A prompt, ready to be given. A timed task's sound ends with the starting tone."""
@@ -37,20 +45,28 @@ class Cue:
     prompt: Prompt
     sound: np.ndarray
     picture: Path | None
+    reminder: np.ndarray  # what is said when a timed task is asked for again, while its timer runs
 
 
 def load_cues(script: Script, folder: Path) -> tuple[Cue, ...]:
     """`folder` holds the script's own files. All are checked now, before a patient is waiting."""
-    shipped = {prompt.text: PROMPTS_FOLDER / f"{prompt.id}.opus" for prompt in read_script().prompts}
+    shipped = {prompt.text: prompt.id for prompt in read_script().prompts}
     cues = []
     for prompt in script.prompts:
-        path = folder / prompt.audio if prompt.audio else shipped.get(prompt.text)
-        sound = _read_sound(path) if path else np.zeros(0, np.float32)
+        name = None if prompt.audio else shipped.get(prompt.text)
+        own = _read_sound(folder / prompt.audio) if prompt.audio else np.zeros(0, np.float32)
+        sound = phrase(name) if name else own
+        reminder = phrase(f"{name}_reminder") if f"{name}_reminder" in PHRASES else sound
         if prompt.timer_s:
-            wait_s = BEFORE_TONE_S if path else READING_S_PER_WORD * len(prompt.text.split())
+            wait_s = BEFORE_TONE_S if len(sound) else reading_s(prompt)
             sound = np.concatenate([sound, np.zeros(round(wait_s * SAMPLE_RATE), np.float32), START_TONE])
-        cues.append(Cue(prompt, sound, _picture(prompt, folder)))
+        cues.append(Cue(prompt, sound, _picture(prompt, folder), reminder))
     return tuple(cues)
+
+
+def reading_s(prompt: Prompt) -> float:
+    """The time allowed for reading a prompt that is only shown."""
+    return READING_S_PER_WORD * len(prompt.text.split())
 
 
 def _read_sound(path: Path) -> np.ndarray:

@@ -1,25 +1,32 @@
-"""The nurse's list of visits, and the repairs that it offers."""
+"""The nurse's view of the stored visits: the list, and one visit as it is mended. Neither shows a score."""
 
-from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import dataclass, replace
-from itertools import count
+import math
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from edge import report
-from edge.capture.analyst import Analyst
-from edge.capture.intake import subject_code
-from edge.interviews.recover import recover
-from edge.scoring.result import read_result
-from edge.scoring.summary import headline
-from edge.site.preferences import read_site
+from edge.capture.intake import PEOPLE
+from edge.interviews.history import read_history
+from edge.report.transcript import Line, sections
+from edge.scoring.result import Result, read_result
 from edge.store import folder as files
 from edge.store import plan
-from shared.interview import Role
+from edge.store.journal import settle_all
+from edge.store.subjects import owner
+from shared.interview import Role, read_interview, subject_key
 from shared.runtime.errors import InputError, describe
 
-MOST_SHOWN = 100
+PAGE_ROWS = 25
+
+
+@dataclass(frozen=True)
+class Search:
+    """`since` and `until` are ISO dates, or empty."""
+
+    find: str = ""
+    since: str = ""
+    until: str = ""
+    page: int = 1
 
 
 @dataclass(frozen=True)
@@ -29,107 +36,124 @@ class Row:
     date: str | None
     outcome: str
     state: Literal["finished", "unfinished", "busy", "damaged"]
+    parts: tuple[str, ...] = ()  # the folders of a visit that was recorded as a file for each task
 
 
 @dataclass(frozen=True)
 class Listing:
     visits: list[Row]
     total: int
-    hide_scores: bool
+    page: int
+    pages: int
 
 
-def mend_visit(folder: Path, subject: str | None, swap: tuple[Role, Role] | None, model: str | None) -> None:
-    """Give a finished interview another subject code or exchange two roles. With neither, score it again."""
-    from edge.interviews.changes import Swap
-    from edge.interviews.revise import mend, rescore
-    from edge.site.settings import settings_for
-    from shared.interview.edits import Details
-
-    if subject or swap:
-        mend(folder, Details(subject), *([Swap(*swap)] if swap else []))
-    else:
-        rescore(folder, settings_for(model))
+@dataclass(frozen=True)
+class ShownLine:
+    start_s: float
+    end_s: float
+    role: Role
+    text: str
 
 
-class Visits:
-    """`revision` changes whenever the list should be read again. `model` is the name that `--model` gave, if any."""
-
-    def __init__(self, out: Path, analyst: Analyst, model: str | None) -> None:
-        self._out, self._analyst, self._model = out, analyst, model
-        self._jobs: dict[str, Future[Any]] = {}
-        self._revisions = count(1)
-        self.revision = 0
-
-    def changed(self, *_cause: object) -> None:
-        self.revision = next(self._revisions)
-
-    def listing(self, find: str) -> Listing:
-        rows = [self._row(folder) for folder in {*files.finished(self._out), *plan.unfinished(self._out)}]
-        rows = [row for row in rows if find.strip().casefold() in row.subject.casefold()]
-        rows.sort(key=lambda row: (row.state == "unfinished", row.date or "", row.name), reverse=True)
-        return Listing(rows[:MOST_SHOWN], len(rows), read_site().hide_scores)
-
-    def report(self, name: str) -> str:
-        return report.page(self._folder(name, files.RESULT))
-
-    def audio(self, name: str) -> Path:
-        return (self._folder(name, files.RESULT) / files.AUDIO).absolute()
-
-    def mend(self, name: str, subject: str, swap: tuple[Role, Role] | None) -> None:
-        self._start(mend_visit, self._folder(name, files.RESULT), subject_code(subject), swap, self._model)
-
-    def rescore(self, name: str) -> None:
-        self._start(mend_visit, self._folder(name, files.RESULT), None, None, self._model)
-
-    def recover(self, name: str) -> None:
-        self._start(recover, self._folder(name, plan.PLAN))
-
-    def hide_scores(self, hide: bool) -> None:
-        from edge.interviews.site_wide import hide_scores
-
-        hide_scores(hide, self._out)
-        self.changed()
-
-    def wait(self) -> None:
-        for job in list(self._jobs.values()):
-            job.exception()
-
-    def _folder(self, name: str, holding: str) -> Path:
-        """Only a name that the folder's own listing gives, so that no request can lead elsewhere."""
-        for folder in self._out.glob("*"):
-            if folder.name == name and (folder / holding).is_file():
-                return folder
-        raise InputError("That visit is no longer there. Reload the list.")
-
-    def _start(self, job: Callable[..., object], folder: Path, *arguments: object) -> None:
-        if (earlier := self._jobs.get(folder.name)) and not earlier.done():
-            raise InputError("That visit is still being worked on. Wait for it.")
-        self._jobs[folder.name] = self._analyst.submit(job, folder, *arguments)
-        self._jobs[folder.name].add_done_callback(self.changed)
-        self.changed()
-
-    def _row(self, folder: Path) -> Row:
-        try:
-            row = _read_row(folder)
-        except (InputError, OSError) as error:
-            return Row(folder.name, "", None, describe(error), "damaged")
-        job = self._jobs.get(folder.name)
-        if job and not job.done():
-            return replace(row, outcome="Working on it…", state="busy")
-        if job and (failure := job.exception()):
-            return replace(row, outcome=f"That did not work: {describe(failure)}")
-        return row
+@dataclass(frozen=True)
+class Answer:
+    title: str
+    lines: list[ShownLine]
 
 
-def _read_row(folder: Path) -> Row:
-    if not (folder / files.RESULT).exists():
+@dataclass(frozen=True)
+class Mendable:
+    name: str
+    parts: tuple[str, ...]
+    typed: dict[str, str]  # the details, as the form shows them
+    outcome: str
+    edited: bool
+    people: dict[Role, str]
+    sections: list[Answer]
+
+
+def visit_folders(out: Path) -> list[Path]:
+    marks = (files.RESULT, files.INTERVIEW, files.AUDIO, plan.PLAN)
+    return [folder for folder in sorted(out.glob("[!.]*")) if any((folder / mark).exists() for mark in marks)]
+
+
+def parts_of(folder: Path, result: Result) -> tuple[str, ...]:
+    return tuple(result.joint.folders) if result.joint else (folder.name,)
+
+
+def outcome(result: Result) -> str:
+    text = f"No score. {result.withheld[0]}" if result.withheld else "The report is ready."
+    return f"SIMULATED: {text}" if result.simulated else text
+
+
+def listing(out: Path, search: Search) -> Listing:
+    """The code itself comes first, then the newest.
+
+    A visit that needs attention is on every page, whatever is searched for. So is an undated one of that code.
+    """
+    key = subject_key(search.find)
+    settle_all(out)
+    once_each = {row.parts or row.name: row for row in map(_row, visit_folders(out))}
+    rows = sorted(once_each.values(), key=lambda row: (row.date or "", row.name), reverse=True)
+    troubled = [row for row in rows if row.state in ("unfinished", "damaged")]
+    found = [row for row in rows if row.state in ("finished", "busy") and key in subject_key(row.subject)]
+    undated = [row for row in found if not row.date]
+    dated = [row for row in found if row.date and search.since <= row.date[:10] <= (search.until or "9999")]
+
+    def is_other(row: Row) -> bool:
+        return not key or subject_key(row.subject) != key
+
+    pages = max(math.ceil(len(dated) / PAGE_ROWS), 1)
+    page = min(max(search.page, 1), pages)
+    shown = [*troubled, *sorted(dated, key=is_other)[(page - 1) * PAGE_ROWS : page * PAGE_ROWS], *undated]
+    return Listing(sorted(shown, key=is_other), len(troubled) + len(dated) + len(undated), page, pages)
+
+
+def _row(folder: Path) -> Row:
+    try:
+        if (folder / files.RESULT).exists() or not (folder / plan.PLAN).exists():
+            result = read_result(folder / files.RESULT)
+            return Row(folder.name, result.subject, result.date, outcome(result), "finished", parts_of(folder, result))
         visit = plan.read_plan(folder).visit
         if plan.in_use(folder):
             return Row(folder.name, visit.subject, visit.date, "Working on it…", "busy")
         return Row(folder.name, visit.subject, visit.date, "Cut short. The recording is safe.", "unfinished")
-    result = read_result(folder / files.RESULT)
-    # The patient may still be in sight of the list, so a score is shown only in the report.
-    outcome = (
-        headline(result) if result.withheld else f"{'SIMULATED: ' if result.simulated else ''}The report is ready."
+    except (InputError, OSError) as error:
+        return Row(folder.name, owner(folder) or "", None, f"Damaged. {describe(error)}", "damaged")
+
+
+def _shown(line: Line) -> ShownLine:
+    return ShownLine(
+        line.start_s, line.end_s, line.role, " ".join(text for kind, text in line.parts if kind != "pause")
     )
-    return Row(folder.name, result.subject, result.date, outcome, "finished")
+
+
+def mendable(folder: Path) -> Mendable:
+    interview = read_interview(folder / files.INTERVIEW)
+    visit = interview.visit
+    typed = {
+        "subject": visit.subject,
+        "date": (visit.date or "")[:10],
+        "age": "" if visit.age is None else str(visit.age),
+        "sex": visit.sex or "",
+        "education": "" if visit.education is None else f"{visit.education:g}",
+    }
+    computer_asked = any(event.kind == "agent_start" for event in interview.log)
+    people = {role: name for role, name in PEOPLE.items() if not (role == "agent" and computer_asked)}
+    answers = [
+        Answer(
+            f"{section.number}. {section.title}" if section.number else section.title,
+            [_shown(line) for line in section.lines],
+        )
+        for section in sections(interview)
+    ]
+    result, edited = read_result(folder / files.RESULT), bool(read_history(folder).steps)
+    return Mendable(
+        folder.name,
+        parts_of(folder, result),
+        typed,
+        " ".join([outcome(result), *result.withheld[1:]]),
+        edited,
+        people,
+        answers,
+    )

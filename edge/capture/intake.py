@@ -1,7 +1,7 @@
 """What the nurse provides before recording: who is interviewed, their consent, and a sample of each voice."""
 
-import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,16 +9,17 @@ import numpy as np
 
 from edge.capture.level import voice_fault
 from edge.capture.recorder import Recorder
+from edge.capture.worker import Worker
+from edge.interviews.details import read_details, read_text, subject_code
+from edge.site.settings import Settings
 from edge.store.spool import Item
 from shared.interview import SAMPLE_RATE, Event, Role, Visit, rounded
-from shared.runtime.errors import InputError
-from shared.table.describing import tidy_sex
+from shared.runtime.errors import InputError, SetupError
 
 VOICE_SAMPLE_S = 6.0
 VOICE_SAMPLE_TEXT = (
     "I am saying a few words, so that the computer can learn the sound of my voice. One, two, three, four, five."
 )
-LONGEST_TEXT = 64
 PEOPLE: dict[Role, str] = {"patient": "patient", "companion": "companion", "other": "nurse", "agent": "interviewer"}
 
 
@@ -43,17 +44,15 @@ class Form:
 
     def visit(self) -> Visit:
         """The visit that starts now. Raises `InputError` for the first entry that is wrong."""
-        subject = subject_code(self.subject)
-        age = _number(self.age, "age", 120)
-        education = _number(self.education, "years of education", 40)
+        details = read_details(self.subject, None, self.age, self.sex, self.education)
         self.check_consent()
         return Visit(
-            subject=subject,
+            subject=subject_code(self.subject),
             date=datetime.now().isoformat(timespec="seconds"),
-            age=None if age is None else int(age),
-            sex=tidy_sex(_text(self.sex, "sex")) or None,
-            education=education,
-            first_language=_text(self.first_language, "first language") or None,
+            age=details.age,
+            sex=details.sex,
+            education=details.education,
+            first_language=read_text(self.first_language, "first language") or None,
             hearing_problem=self.hearing_problem,
             speech_problem=self.speech_problem,
             present=self.present,
@@ -61,32 +60,31 @@ class Form:
         )
 
 
-def subject_code(typed: str) -> str:
-    if code := _text(typed, "subject code"):
-        return code
-    raise InputError("The subject code is missing. Give the study's code for this patient, not their name.")
+class SameVoice(InputError):
+    """Kin can sound alike, so the nurse may then vouch for the next sample."""
 
 
-def _text(typed: str, name: str) -> str:
-    text = " ".join(typed.split())
-    if len(text) > LONGEST_TEXT or not text.isprintable():
-        raise InputError(f"The {name} must be at most {LONGEST_TEXT} ordinary characters. Type it again.")
-    return text
-
-
-def _number(typed: str, name: str, most: int) -> float | None:
-    text = typed.strip().replace(",", ".")
-    if text and not (re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", text) and float(text) <= most):
-        raise InputError(f"The {name} must be a number from 0 to {most}. Mend it, or leave it empty if unknown.")
-    return float(text) if text else None
-
-
-def take_voice(recorder: Recorder) -> np.ndarray:
-    """Listen to one person. The sample stays in memory until the interview begins."""
+def take_voice(
+    recorder: Recorder, worker: Worker, settings: Settings, role: Role, others: Mapping[Role, np.ndarray]
+) -> np.ndarray:
+    """Listen to one person, and refuse a sample that is poor or is one of the `others` again."""
     tap = recorder.hear(VOICE_SAMPLE_S)
     if fault := voice_fault(tap.heard):
         raise InputError(fault)
+    for other, sound in others.items():
+        with suppress(SetupError):  # a visit can be recorded while the speech models are missing
+            if worker.submit(_same_voice, sound, tap.sound, settings.recipe.voice_model).result():
+                raise SameVoice(
+                    f"That sounded like the {PEOPLE[other]}. Let the {PEOPLE[role]} speak alone, from their own seat. "
+                    f"If they did, record the {PEOPLE[other]} again."
+                )
     return tap.sound
+
+
+def _same_voice(first: np.ndarray, second: np.ndarray, voice_model: str) -> bool:
+    from edge.speech.voice_check import same_voice  # in the worker, as the recorder's process loads no such model
+
+    return same_voice(first, second, voice_model)
 
 
 def voice_stream(voices: Mapping[Role, np.ndarray]) -> Iterator[Item]:

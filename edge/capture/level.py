@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge.capture.microphone import Heard
+from edge.speech.dead_air import is_dead
+from edge.speech.frames import FRAME
 from shared.interview import SAMPLE_RATE
 
 FLOOR_DB = -80.0
@@ -13,7 +15,6 @@ QUIETEST_SPEECH_DB = -60.0
 SPEECH_OVER_NOISE_DB = 10.0
 FALL_DB_PER_S = 40.0
 CLIPPING = 0.99
-FRAME = SAMPLE_RATE // 50
 LEAST_SPEECH_S = 1.5
 NOTHING_HEARD = "Nothing was heard. Unmute the microphone, and allow this program to use it in the system settings."
 
@@ -41,18 +42,18 @@ def measure_level(heard: Heard, before: Level) -> Level:
     return Level(
         db=max(float(decibels(heard.block)), before.db - FALL_DB_PER_S * length_s, FLOOR_DB),
         clipping_for_s=1.0 if heard.peak >= CLIPPING else max(before.clipping_for_s - length_s, 0.0),
-        mute_s=before.mute_s + length_s if heard.peak == 0 else 0.0,
+        mute_s=before.mute_s + length_s if is_dead(heard.block) else 0.0,
     )
 
 
 def voice_fault(heard: Sequence[Heard]) -> str | None:
     """What is wrong with a few seconds of one person speaking, and how to mend it."""
     peaks = np.array([part.peak for part in heard])
-    if not peaks.any():
+    sound = np.concatenate([part.block for part in heard])
+    if is_dead(sound):
         return NOTHING_HEARD
     if np.mean(peaks >= CLIPPING) > 0.1:
         return "That was too loud, and the sound was clipped. Turn the microphone down, or move it further away."
-    sound = np.concatenate([part.block for part in heard])
     levels = decibels(sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME))
     if np.percentile(levels, 95) < QUIETEST_SPEECH_DB + 5:
         return "That was too quiet. Turn the microphone up, or move it closer."

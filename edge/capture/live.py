@@ -1,5 +1,6 @@
-"""One interview from the microphone: recorded here, and measured in the analyst's process as it goes."""
+"""One interview from the microphone: recorded here, and measured in the worker's process as it goes."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from datetime import datetime
@@ -7,16 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.capture.analyst import Analyst
 from edge.capture.intake import voice_stream
 from edge.capture.recorder import Recorder
+from edge.capture.worker import Worker
 from edge.interviews.recover import Progress, begin, finish
 from edge.scoring.result import Result
 from edge.site.settings import Settings
 from edge.store import plan
 from edge.store.spool import wait_for_recorder
 from shared.interview import Role, Visit, Word
-from shared.runtime.command import say
 from shared.runtime.errors import InputError, SetupError, describe
 
 
@@ -31,7 +31,7 @@ class LiveInterview:
     def __init__(
         self,
         recorder: Recorder,
-        analyst: Analyst,
+        worker: Worker,
         settings: Settings,
         out: Path,
         visit: Visit,
@@ -41,7 +41,7 @@ class LiveInterview:
         if recorder.problem:
             raise SetupError(recorder.problem)
         plan.check_space(out)
-        self._recorder, self._analyst, self._on_words = recorder, analyst, on_words
+        self._recorder, self._worker, self._on_words = recorder, worker, on_words
         self._reached_s = self._shown_s = 0.0
         # The name holds no subject code, which may be mended later and is not for folder listings.
         self._claim, spool = begin(out, f"{datetime.now():%Y-%m-%d_%H%M%S}", visit, settings)
@@ -66,10 +66,11 @@ class LiveInterview:
         try:
             self._recorder.end()
         except OSError:  # the spool has no last frame, for which the analysis would wait
-            self._analyst.abandon(self._job)
+            self._worker.abandon(self._job)
             self._failed_early = True
         lost_s = self._recorder.lost_s
-        say("Recording has stopped." + (f" The microphone lost {lost_s:.2f} s of sound." if lost_s else ""))
+        lost = f" The microphone lost {lost_s:.2f} s of sound." if lost_s else ""
+        logging.getLogger("memvoice").info("Recording has stopped.%s", lost)
 
     def finish(self) -> Result:
         """Wait for the result, after `stop`. Whatever goes wrong, the spool stays for `edge recover`."""
@@ -80,16 +81,16 @@ class LiveInterview:
         except (InputError, SetupError, KeyboardInterrupt) as error:
             raise left_unfinished(self.folder, error) from None
         finally:
-            self._analyst.abandon(self._job)
+            self._worker.abandon(self._job)
             self._claim.release()
 
     def delete(self) -> None:
-        self._analyst.abandon(self._job)
+        self._worker.abandon(self._job)
         self.stop()
         self._claim.delete()
 
     def _measure(self, wait: Callable[[], None] | None = wait_for_recorder) -> None:
-        self._job: Future[Result] = self._analyst.submit(
+        self._job: Future[Result] = self._worker.submit(
             finish, self.folder, wait, bool(self._on_words), on_progress=self._note
         )
 

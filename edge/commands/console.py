@@ -10,16 +10,17 @@ from pathlib import Path
 
 from blessed import Terminal
 
-from edge.capture.analyst import Analyst
 from edge.capture.intake import Form
 from edge.capture.live import LiveInterview
 from edge.capture.marker import Marker
 from edge.capture.recorder import Recorder
+from edge.capture.worker import Worker
 from edge.commands.printing import show_words
 from edge.commands.questionnaire import ask_form, ask_voices
 from edge.interviews.recover import preload
 from edge.scoring.result import Result
 from edge.site.settings import Settings
+from edge.store.plan import check_space
 from shared.interview import Word
 from shared.runtime.command import say
 from shared.runtime.errors import InputError, SetupError
@@ -30,14 +31,26 @@ METER_WIDTH = 20
 
 
 def listen_in_terminal(settings: Settings, out: Path, form: Form, microphone: str | None) -> tuple[Path, Result] | None:
-    """Return the interview's folder and result, or None if it was deleted. With no keyboard, record until Ctrl-C."""
-    attended = sys.stdin.isatty() and sys.stderr.isatty()
-    with closing(Recorder(microphone)) as recorder, closing(Analyst()) as analyst:
-        analyst.submit(preload, replace(settings, model=None))
-        form = ask_form(form) if attended else replace(form, subject=form.subject or time.strftime("%Y%m%d-%H%M%S"))
-        voices = ask_voices(recorder, form.present)
+    """Return the interview's folder and result, or None if it was deleted.
+
+    A `form` that comes with consent is recorded at once, with no questions and no voice samples.
+    """
+    attended = bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
+    if not (attended or form.consented):
+        raise InputError(
+            "There is no keyboard at which to confirm consent, so nothing was recorded. Run this in a terminal, or "
+            "name all who are in the room and have agreed: --consented patient,interviewer"
+        )
+    check_space(out)
+    with closing(Recorder(microphone)) as recorder, closing(Worker()) as worker:
+        worker.submit(preload, replace(settings, model=None))
+        if form.consented:
+            form, voices = replace(form, subject=form.subject or time.strftime("%Y%m%d-%H%M%S")), {}
+        else:
+            form = ask_form(form)
+            voices = ask_voices(recorder, worker, settings, form.present)
         console = _Console(recorder, Marker(settings.script, recorder), attended)
-        live = LiveInterview(recorder, analyst, settings, out, form.visit(), voices, console.words.put)
+        live = LiveInterview(recorder, worker, settings, out, form.visit(), voices, console.words.put)
         with suppress(KeyboardInterrupt):
             console.run(live)
         if console.deleting:

@@ -1,5 +1,6 @@
 """The nurse's form and the voice samples, asked for in the terminal."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,8 +8,10 @@ from typing import Any
 import numpy as np
 import typer
 
-from edge.capture.intake import PEOPLE, VOICE_SAMPLE_S, VOICE_SAMPLE_TEXT, Form, take_voice
+from edge.capture.intake import PEOPLE, VOICE_SAMPLE_S, VOICE_SAMPLE_TEXT, Form, SameVoice, take_voice
 from edge.capture.recorder import Recorder
+from edge.capture.worker import Worker
+from edge.site.settings import Settings
 from shared.interview import Role
 from shared.runtime.command import say
 from shared.runtime.errors import InputError
@@ -47,11 +50,14 @@ def ask_form(form: Form) -> Form:
     return form
 
 
-def ask_voices(recorder: Recorder, present: Sequence[Role]) -> dict[Role, np.ndarray]:
-    voices = {}
+def ask_voices(
+    recorder: Recorder, worker: Worker, settings: Settings, present: Sequence[Role]
+) -> dict[Role, np.ndarray]:
+    voices: dict[Role, np.ndarray] = {}
     if present:
         say(f'Each person in turn, alone and from their own seat, counts aloud or says: "{VOICE_SAMPLE_TEXT}"')
     for role in present:
+        vouched = False
         while role not in voices:
             typer.prompt(
                 f"Press Enter, and let the {PEOPLE[role]} talk for {VOICE_SAMPLE_S:g} seconds",
@@ -60,7 +66,23 @@ def ask_voices(recorder: Recorder, present: Sequence[Role]) -> dict[Role, np.nda
                 err=True,
             )
             try:
-                voices[role] = take_voice(recorder)
+                voices[role] = take_voice(recorder, worker, settings, role, {} if vouched else voices)
+            except SameVoice as error:
+                say(str(error))
+                vouched = typer.confirm("Are they two people who sound alike?", err=True)
             except InputError as error:
                 say(str(error))
     return voices
+
+
+def with_stated_consent(form: Form, typed: str) -> Form:
+    """From a list such as "patient,interviewer": all who will be in the room, each of whom has agreed."""
+    roles = {name: role for role, name in PEOPLE.items()}
+    names = re.findall(r"\w+", typed.lower())
+    if "patient" not in names or not set(names) <= set(roles):
+        raise InputError(
+            f"--consented names all who are in the room, the patient too, from: {', '.join(roles)}. "
+            "For example: --consented patient,interviewer"
+        )
+    people = tuple(role for name, role in roles.items() if name in names)
+    return replace(form, present=people, consented=people)

@@ -76,7 +76,7 @@ def wait_for_recorder() -> None:
 
 
 def read_spool(path: Path, wait: Callable[[], None] | None = None) -> Generator[Item, None, None]:
-    """The stream for `edge.process.process`. If the spool is still being written, `wait` is called until it ends."""
+    """The stream for the speech stages. If the spool is still being written, `wait` is called until it ends."""
     with path.open("rb", buffering=0) as file:
         yield from in_order(_frames(file, wait))
 
@@ -97,7 +97,7 @@ def _frames(file: BinaryIO, wait: Callable[[], None] | None) -> Iterator[Item]:
             wait()
         elif skipped := _skip_damage(file):
             lost = skipped // SAMPLE_BYTES
-            yield Event("gap", rounded(samples / SAMPLE_RATE), lost_s=rounded(lost / SAMPLE_RATE))
+            yield Event("dropout", rounded(samples / SAMPLE_RATE), lost_s=rounded(lost / SAMPLE_RATE))
             samples += lost
             yield np.zeros(lost, np.float32)  # so that later events still fit the audio
         else:

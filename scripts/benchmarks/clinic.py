@@ -17,10 +17,9 @@ import numpy as np
 import psutil
 
 from edge.capture.demo import SAMPLE_AUDIO, read_sample
-from edge.interviews.recover import Progress, finish, preload
-from edge.site.settings import choose
+from edge.interviews.recover import Progress, begin, finish, preload
+from edge.site.settings import settings_for
 from edge.speech.audio import read_blocks
-from edge.store import plan
 from edge.store.spool import Item
 from scripts.simulator.virtual_room import virtual_room
 from scripts.simulator.visit import await_question, browser_page, lines, listening, prepare
@@ -104,8 +103,8 @@ def long_interview(minutes: int) -> Iterator[Item]:
 
 def hour(out: Path, model: Path | None, minutes: int) -> None:
     """Processor time is reported, not the clock's, so that other work on the machine counts for little."""
-    settings = choose(model)
-    claim, spool = plan.start(out, "hour", read_sample().visit, settings)
+    settings = settings_for(model)
+    claim, spool = begin(out, "hour", read_sample().visit, settings)
     for item in long_interview(minutes):
         spool.write(item)
     spool.end()

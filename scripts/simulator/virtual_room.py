@@ -57,6 +57,11 @@ class Room:
         self._server.kill()
         self._server.wait()
 
+    def mute(self, muted: bool) -> None:
+        subprocess.run(
+            ["pactl", "set-source-mute", "room.monitor", str(int(muted))], env=os.environ | self.environment, check=True
+        )
+
     def say(self, sound: np.ndarray) -> None:
         """Play 16 kHz sound into the room, and return when it has been heard."""
         subprocess.run(

@@ -20,10 +20,12 @@ from edge.speech import log
 from edge.speech.audio import read_blocks
 from scripts.simulator.virtual_room import Room
 from shared.interview import SAMPLE_RATE, Role
+from shared.interview.events import spans
 from shared.interview.script import read_script
 
 EDGE = Path(sys.executable).parent / "edge"
 PATIENCE_MS = 120_000  # long, so that a busy machine fails nothing
+PASSCODE = "2468"
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -44,10 +46,7 @@ def lines() -> Lines:
         return audio[round(start_s * SAMPLE_RATE) : round(stop_s * SAMPLE_RATE)]
 
     return Lines(
-        {
-            start.role: cut(start.at_s, stop_s)
-            for start, stop_s in log.spans(events, "voice_start", "voice_stop", end_s)
-        },
+        {start.role: cut(start.at_s, stop_s) for start, stop_s in spans(events, "voice_start", "voice_stop", end_s)},
         {asked.id: cut(asked.answer_s, asked.end_s) for asked in log.questions(events, read_script(), end_s)},
     )
 
@@ -89,23 +88,46 @@ def browser_page(program: Path | None = None) -> Iterator[Page]:
         browser.close()
 
 
-def give_voice(page: Page, room: Room, role: Role) -> None:
+def give_voice(page: Page, room: Room, role: Role, speaker: Role | None = None) -> str:
+    """Return what the page says of the sample."""
     row = page.locator(f"[data-role={role}]")
     row.get_by_role("button").click()
     expect(row.get_by_role("status")).to_have_text("Speak now.")
-    room.say(lines().voices[role][: 5 * SAMPLE_RATE])
-    expect(row.get_by_role("status")).not_to_have_text("Speak now.")
+    room.say(lines().voices[speaker or role][: 5 * SAMPLE_RATE])
+    expect(row.get_by_role("status")).not_to_have_text(re.compile("Speak now|Checking|^$"))
+    return row.get_by_role("status").inner_text()
 
 
-def prepare(page: Page, room: Room, subject: str) -> None:
-    """The nurse's part, for a patient who came alone."""
+def choose_passcode(page: Page) -> str:
+    """Return the reset code."""
+    page.locator("#passcode").get_by_label("New passcode").fill(PASSCODE)
+    page.locator("#passcode").get_by_label("The same again").fill(PASSCODE)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("The passcode is set")
+    reset_code = page.locator("#ask p").inner_text().splitlines()[-1]
+    page.get_by_role("button", name="I have written it down").click()
+    return reset_code
+
+
+def unlock(page: Page, button: str = "Visits", passcode: str = PASSCODE) -> None:
+    page.get_by_role("button", name=button, exact=True).click()
+    page.get_by_label("Passcode", exact=True).fill(passcode)
+    page.keyboard.press("Enter")
+
+
+def prepare(page: Page, room: Room, subject: str, *, slip: bool = False) -> None:
+    """The nurse's part, for a patient who came alone. With `slip`, the patient first speaks in the nurse's turn."""
     expect(page.locator("#sentence")).not_to_be_empty()
     page.locator("#form").get_by_label("Subject code").fill(subject)
     page.get_by_label("Age", exact=True).fill("75")
     page.get_by_label("The patient agrees").check()
     page.get_by_label("The nurse agrees").check()
-    give_voice(page, room, "patient")
-    give_voice(page, room, "other")
+    assert give_voice(page, room, "patient") == "Recorded."
+    verdict = give_voice(page, room, "other", "patient" if slip else None)
+    assert not slip or "sounded like the patient" in verdict
+    if verdict != "Recorded.":
+        page.locator("#vouched").check()
+        assert give_voice(page, room, "other") == "Recorded."
 
 
 def await_question(page: Page, number: int) -> None:
@@ -113,3 +135,8 @@ def await_question(page: Page, number: int) -> None:
     expect(page.locator("#progress")).to_be_visible()
     expect(page.locator("#progress")).to_contain_text(f"Question {number} of")
     expect(page.locator("#activity")).to_have_text("I am listening")
+
+
+def skip_introduction(page: Page) -> None:
+    expect(page.locator("#progress")).to_have_text("Before we begin")
+    page.get_by_role("button", name="Skip").click()

@@ -1,44 +1,76 @@
 // Follows memvoice's state and shows the view that belongs to it.
 
-import { showInterview } from "./interview.js";
-import { $, act, get, notify } from "./link.js";
-import { resetSetup, showSetup } from "./setup.js";
+import { patientView, settle, showInterview } from "./interview.js";
+import { $, act, get, notify, on, silenceWork } from "./link.js";
+import { clearMend, isMending } from "./mend.js";
+import { unlock } from "./passcode.js";
+import { clearSetup, showSetup } from "./setup.js";
+import { clearSite, showSite } from "./site.js";
 import { clearVisits, showVisits } from "./visits.js";
 
 const POLL_MS = 150;
+const TABS = { setup: "#to-setup", visits: "#to-visits", mend: "#to-visits", site: "#to-site" };
 let shown = null;
+let phase = null;
+let officeTab = "visits";
 
 function viewOf(state) {
-  if (!state) return "closed";
-  if (state.phase === "interview") return state.paused ? "paused" : "interview";
-  if (state.phase === "thanks") return "thanks";
-  return location.hash === "#visits" ? "visits" : "setup";
+  if (state.phase === "office") return isMending() ? "mend" : officeTab;
+  return state.phase === "interview" ? patientView(state) : state.phase;
+}
+
+// Nothing of one person stays in the page, shown or hidden, when the screen passes to another.
+function leavePhase() {
+  if (phase === "office") officeTab = "visits";
+  if (phase !== "passcode") for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const clear of [silenceWork, clearSetup, clearVisits, clearMend, clearSite]) clear();
+}
+
+function enter(view) {
+  for (const main of document.querySelectorAll("main")) main.hidden = main.id !== view;
+  $("#bar").hidden = !(view in TABS);
+  for (const tab of document.querySelectorAll("nav button")) tab.ariaCurrent = `#${tab.id}` === TABS[view] ? "page" : null;
+  notify("");
+  settle();
+  $(`#${view} h1`).focus();
 }
 
 function show(state) {
+  if (state.phase !== phase) leavePhase();
+  phase = state.phase;
   const view = viewOf(state);
   const entering = view !== shown;
   shown = view;
-  if (entering) {
-    notify("");
-    for (const main of document.querySelectorAll("main")) main.hidden = main.id !== view;
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    $("#bar").hidden = view !== "setup" && view !== "visits";
-    for (const link of document.querySelectorAll("nav a")) {
-      link.ariaCurrent = (link.hash === "#visits") === (view === "visits") ? "page" : null;
-    }
-    if (view !== "visits") clearVisits();
-    if (view === "interview" || view === "thanks") resetSetup();
-    $(`#${view} h1`).focus();
-  }
+  if (entering) enter(view);
   if (view === "setup") showSetup(state);
   else if (view === "visits") showVisits(state, entering);
-  else if (state) showInterview(state);
+  else if (view === "site") showSite(state);
+  else if (phase === "interview" || phase === "thanks") showInterview(state);
 }
 
-$("#quit").addEventListener("click", () => act("quit"));
+function openOffice(tab) {
+  officeTab = tab;
+  clearMend();
+  if (phase !== "office") unlock();
+}
+
+on("#to-setup", "click", () => act("new_visit"));
+on("#to-visits", "click", () => openOffice("visits"));
+on("#hand-back", "click", () => openOffice("visits"));
+on("#to-site", "click", () => openOffice("site"));
+on("#quit", "click", async () => {
+  if ((await act("quit")) !== undefined) notify("", "Closing, once all that is under way has been saved.");
+});
+
+const follow = async () => show(await get("state").catch(() => ({ phase: "closed" })));
+
+// A tab in the background is woken seldom, so it may be out of date when it comes forward.
+document.addEventListener("visibilitychange", () => {
+  document.body.style.visibility = "hidden";
+  if (!document.hidden) follow().finally(() => (document.body.style.visibility = ""));
+});
 
 for (;;) {
-  show(await get("state").catch(() => null));
+  await follow();
   await new Promise((resolve) => setTimeout(resolve, shown === "closed" ? 1000 : POLL_MS));
 }

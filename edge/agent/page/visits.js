@@ -1,37 +1,33 @@
-// The list of visits: open a report, mend a code or the roles, score again.
+// The list of visits: find one, open its report, mend it or score it again.
 
-import { $, act, ask, get, notify, write } from "./link.js";
+import { $, get, notify, on, work, write } from "./link.js";
+import { openMend } from "./mend.js";
 
 const body = $("#visits tbody");
+const search = $("#search");
 let revision = null;
 let latest = 0;
+let page = 1;
 
 export function clearVisits() {
-  latest += 1;
+  [latest, page] = [latest + 1, 1];
+  search.reset();
   body.replaceChildren();
-}
-
-async function mend(visit) {
-  const fields = $("#mend form").elements;
-  fields.subject.value = visit.subject;
-  fields.swap.value = "";
-  if ((await ask($("#mend"))) !== "save") return;
-  act("mend", { name: visit.name, subject: fields.subject.value, swap: fields.swap.value ? fields.swap.value.split(" ") : null });
+  write($("#visits-status"), "");
 }
 
 function row(visit) {
   const element = $("#visit-row").content.firstElementChild.cloneNode(true);
   const [date, subject, outcome] = element.children;
   date.textContent = visit.date?.slice(0, 16).replace("T", " ") ?? "Not known";
-  subject.textContent = visit.subject;
+  subject.textContent = visit.subject || "Not known";
   outcome.textContent = visit.outcome;
-  const report = element.querySelector("a");
-  report.href = `visits/${encodeURIComponent(visit.name)}/report.html`;
-  report.hidden = visit.state !== "finished";
+  element.className = visit.state;
+  element.querySelector("a").href = `visits/${encodeURIComponent(visit.name)}/report.html`;
+  for (const control of element.querySelectorAll("[data-for]")) control.hidden = !control.dataset.for.split(" ").includes(visit.state);
   for (const button of element.querySelectorAll("button")) {
     const action = button.dataset.do;
-    button.hidden = visit.state !== (action === "recover" ? "unfinished" : "finished");
-    button.addEventListener("click", () => (action === "mend" ? mend(visit) : act(action, { name: visit.name })));
+    button.addEventListener("click", () => (action === "mend" ? openMend(visit.name) : work(action, { name: visit.name })));
   }
   return element;
 }
@@ -39,15 +35,22 @@ function row(visit) {
 async function load() {
   const request = ++latest;
   try {
-    const list = await get(`visits?find=${encodeURIComponent($("#find").value)}`);
+    const list = await get(`visits?${new URLSearchParams([...new FormData(search), ["page", page]])}`);
     if (request !== latest) return;
+    page = list.page;
     body.replaceChildren(...list.visits.map(row));
-    $("#hide-scores").checked = list.hide_scores;
-    const more = list.total > list.visits.length ? `The latest ${list.visits.length} of ${list.total} visits are shown.` : "";
-    write($("#visits-status"), list.total ? more : "No visits.");
+    const count = `${list.total || "No"} visit${list.total === 1 ? "" : "s"}.`;
+    write($("#visits-status"), list.pages > 1 ? `${count} Page ${page} of ${list.pages}.` : count);
+    $("#newer").hidden = $("#older").hidden = list.pages === 1;
+    [$("#newer").disabled, $("#older").disabled] = [page === 1, page === list.pages];
   } catch (error) {
     if (request === latest) notify(error.message);
   }
+}
+
+function turnTo(number) {
+  page = number;
+  load();
 }
 
 export function showVisits(state, entering) {
@@ -55,5 +58,7 @@ export function showVisits(state, entering) {
   revision = state.revision;
 }
 
-$("#find").addEventListener("input", load);
-$("#hide-scores").addEventListener("change", ({ target }) => act("hide_scores", { hide: target.checked }).then(load));
+search.addEventListener("input", () => turnTo(1));
+search.addEventListener("submit", (event) => event.preventDefault());
+on("#newer", "click", () => turnTo(page - 1));
+on("#older", "click", () => turnTo(page + 1));

@@ -1,23 +1,19 @@
-"""`edge listen --input`, `edge demo`, `edge doctor` and the list of visits."""
+"""`edge listen --input`, `edge demo`, `edge doctor`."""
 
 import json
 import os
-import shutil
-from contextlib import closing
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from edge.agent.doctor import check_disk, judge_speed
-from edge.agent.visits import Visits, mend_visit
-from edge.capture.analyst import Analyst
 from edge.cli import app
-from edge.interviews.recover import recover
+from edge.interviews.recover import begin, recover
 from edge.speech.audio import read_blocks
 from edge.store import plan
 from edge.store.folder import read_features, store
-from shared.interview import Visit, read_interview
+from shared.interview import Visit
 from shared.runtime.errors import InputError, SetupError
 
 
@@ -44,7 +40,7 @@ def test_a_file_gives_what_analyse_gives(listened, spoken_file, tmp_path):
 
 
 def test_a_recovered_interview_equals_the_live_one_and_overwrites_nothing(listened, spoken_file, settings):
-    claim, spool = plan.start(listened.parent, "spoken", Visit("spoken"), settings)
+    claim, spool = begin(listened.parent, "spoken", Visit("spoken"), settings)
     for block in np.array_split(np.concatenate(list(read_blocks(spoken_file))), 77):
         spool.write(block)
     with pytest.raises(InputError, match="still being recorded"):
@@ -56,7 +52,7 @@ def test_a_recovered_interview_equals_the_live_one_and_overwrites_nothing(listen
 
 
 def test_recover_removes_what_never_had_sound_and_goes_on_past_a_damaged_plan(settings):
-    claims = [plan.start(store(), name, Visit("P1"), settings)[0] for name in ("damaged", "empty")]
+    claims = [begin(store(), name, Visit("P1"), settings)[0] for name in ("damaged", "empty")]
     (claims[0].folder / plan.STREAM).write_bytes(b"something")
     (claims[0].folder / plan.PLAN).write_text("{")
     for claim in claims:
@@ -78,22 +74,11 @@ def test_a_bad_file_leaves_nothing(tmp_path, content):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_nurse_swaps_roles_and_the_list_keeps_to_its_own_folder(listened, tmp_path):
-    folder = shutil.copytree(listened, tmp_path / "out" / "one")
-    shutil.copytree(listened, tmp_path / "elsewhere")
-    shutil.copytree(listened, tmp_path / "out" / "broken").joinpath("result.json").write_text("[")
-    with pytest.raises(InputError, match="Neither"):
-        mend_visit(folder, None, ("companion", "other"), None)
-    mend_visit(folder, "P2", ("patient", "companion"), None)
-    assert {word.role for word in read_interview(folder / "interview.json").words} == {"companion"}
-    with closing(Analyst()) as analyst:
-        visits = Visits(tmp_path / "out", analyst, None)
-        assert {(row.subject, row.state) for row in visits.listing("").visits} == {("P2", "finished"), ("", "damaged")}
-        assert [row.name for row in visits.listing(" p2").visits] == ["one"]
-        with pytest.raises(InputError, match="no longer there"):
-            visits.audio("../elsewhere")
-        visits.hide_scores(True)
-        assert visits.listing("").hide_scores
+@pytest.mark.parametrize("consent", [[], ["--consented", "interviewer"], ["--consented", "patient,dog"]])
+def test_nothing_is_recorded_without_a_record_of_consent(tmp_path, consent):
+    with pytest.raises(InputError, match="--consented patient,interviewer"):
+        edge("listen", "--no-agent", "--whisper", "base.en", "--out", tmp_path / "out", *consent)
+    assert not (tmp_path / "out").exists()
 
 
 def test_the_demo_is_scored_marked_and_kept_apart(home):
@@ -103,9 +88,6 @@ def test_the_demo_is_scored_marked_and_kept_apart(home):
     result = json.loads((home / "demo" / "simulated" / "result.json").read_text())
     assert sum(result["probabilities"].values()) == pytest.approx(1)
     assert not store().exists()
-
-    mend_visit(home / "demo" / "simulated", None, None, None)  # with no model, which must not erase the score
-    assert json.loads((home / "demo" / "simulated" / "result.earlier-1.json").read_text()) == result
 
 
 def test_doctor_checks_each_part(room, command):

@@ -32,6 +32,7 @@ def speech(spoken_file):
 def recording(room, out, speech):
     """`edge listen`, which has heard the speech and then one second more: all that may be missing afterwards."""
     options = ["--no-agent", "--microphone", "DESK", "--whisper", "base.en", "--subject", "P7", "--out", out]
+    options += ["--consented", "Patient, interviewer"]
     with subprocess.Popen(
         [EDGE, "listen", *options],
         env=os.environ | room.environment,
@@ -62,7 +63,7 @@ def assert_whole(out, speech):
     assert not any(path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir()))
     assert echo.locate(speech[8000:68_000], np.concatenate(list(read_blocks(folder / "audio.flac"))))
     interview = read_interview(folder / "interview.json")
-    assert interview.visit.subject == "P7"
+    assert (interview.visit.subject, interview.visit.consented) == ("P7", ("patient", "agent"))
     assert "last weekend" in " ".join(word.text for word in interview.words)
     return interview
 

@@ -5,7 +5,6 @@ import pytest
 import soundfile
 
 from edge.agent.sounds import PICTURE, START_TONE, load_cues
-from edge.capture import devices
 from edge.capture.intake import Form
 from shared.interview import SAMPLE_RATE
 from shared.interview.script import DEFAULT_SCRIPT, Prompt, Script, read_script
@@ -69,20 +68,3 @@ def test_a_sites_missing_file_is_refused_before_the_visit(tmp_path, part):
     (tmp_path / "notes.txt").write_text("not a recording")
     with pytest.raises(InputError, match=next(iter(part.values()))):
         load_cues(Script("site", (Prompt("a", "Ours?", **part),)), tmp_path)
-
-
-def test_devices_are_chosen_by_any_part_of_their_name(monkeypatch):
-    names = [
-        "Built-in Microphone",
-        "Microphone (USB Conference Spe",
-        "Microphone (USB Conference Speaker)",
-        "Built-in Line",
-    ]
-    monkeypatch.setattr(
-        devices, "list_devices", lambda kind: [devices.Device(i, name, 48_000, 1) for i, name in enumerate(names)]
-    )
-    assert [devices.find_device("microphone", name).index for name in (None, "usb", " LINE ", names[2])] == [0, 1, 3, 2]
-    with pytest.raises(InputError, match=r'More than one microphone.*"Built-in Microphone", "Built-in Line"\.'):
-        devices.find_device("microphone", "built-in")
-    with pytest.raises(InputError, match="No microphone is called"):
-        devices.find_device("microphone", "headset")

@@ -1,7 +1,5 @@
 """The server's guards, and faults that strike while the agent interviews."""
 
-import http.client
-import json
 import resource
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -14,21 +12,9 @@ from playwright.sync_api import expect
 
 from edge.agent.server import Server
 from edge.store import plan
-from scripts.simulator.visit import await_question, browser_page, lines, listening
+from scripts.simulator.requests import do, get, request
+from scripts.simulator.visit import PASSCODE, await_question, browser_page, lines, listening, skip_introduction
 from shared.interview import SAMPLE_RATE, read_interview
-
-
-def request(link, path="", body=None, **headers):
-    """As the page would send it, unless `headers` say otherwise."""
-    url = urlsplit(link)
-    if body is not None:
-        headers = {"Origin": f"http://{url.netloc}"} | headers
-    connection = http.client.HTTPConnection(url.netloc, timeout=120)
-    headers = {name: value for name, value in headers.items() if value}
-    target = path if path.startswith("/") else url.path + path
-    connection.request("GET" if body is None else "POST", target, body and json.dumps(body), headers)
-    response = connection.getresponse()
-    return SimpleNamespace(status=response.status, text=response.read().decode(), headers=response.headers)
 
 
 @pytest.fixture(scope="module")
@@ -63,8 +49,9 @@ def test_only_our_own_page_is_answered(server, path, body, headers):
 
 
 def test_the_browsers_link_works_once(server):
-    assert request(server.one_time_link).headers["Location"] == server.link
-    assert request(server.one_time_link).status == 403
+    link = server.one_time_link()
+    assert request(link).headers["Location"] == server.link
+    assert request(link).status == 403
 
 
 def test_it_listens_on_loopback_and_nothing_is_cached(server):
@@ -83,35 +70,38 @@ def test_errors_quote_nothing(server, capfd):
 
 def begin(link, room, subject):
     form = {"subject": subject, "present": ["patient"], "consented": []}
-    request(link, "do/form", {"form": form})
-    assert "has not agreed" in request(link, "do/voice", {"role": "patient"}).text
-    request(link, "do/form", {"form": form | {"consented": ["patient"]}})
-    assert "voice first" in request(link, "do/begin", {"now": True}).text
+    now = {"revision": do(link, "form", form=form, revision=get(link, "state")["revision"])["revision"]}
+    assert "has not agreed" in request(link, "do/voice", {"role": "patient", **now}).text
+    now = {"revision": do(link, "form", form=form | {"consented": ["patient"]}, **now)["revision"]}
+    assert "voice first" in request(link, "do/begin", now).text
     with ThreadPoolExecutor() as beside:
-        sampling = beside.submit(request, link, "do/voice", {"role": "patient"})
+        sampling = beside.submit(request, link, "do/voice", {"role": "patient", **now})
         room.say(lines().voices["patient"])
     assert sampling.result().status == 200, sampling.result().text
-    assert request(link, "do/begin", {"now": True}).status == 200
+    do(link, "begin", **now)
 
 
 def test_one_visit_is_deleted_and_the_next_outlasts_three_faults(room, chromium, tmp_path):
     out = tmp_path / "out"
     with listening(room, "--whisper", "base.en", "--out", out) as (process, link), browser_page() as page:
+        do(link, "choose_passcode", passcode=PASSCODE)
         begin(link, room, "withdrawn")
         page.goto(link)  # the page was closed until now
         page.get_by_role("button", name="Stop", exact=True).click()
         page.get_by_role("button", name="Stop and delete").click()
         page.get_by_role("button", name="Yes, delete it").click()
         expect(page.get_by_text("The recording has been deleted.")).to_be_visible()
-        assert list(out.iterdir()) == []
-        request(link, "do/hand_back", {"now": True})
+        assert list(out.glob("[!.]*")) == []
+        do(link, "unlock", passcode=PASSCODE)
+        do(link, "new_visit")
 
         begin(link, room, "stays")
+        skip_introduction(page)
         await_question(page, 1)
         room.unplug()
         expect(page.locator("#problem")).to_contain_text("The microphone has stopped")
         page.get_by_role("button", name="Carry on").click()
-        expect(page.locator("#notice")).to_contain_text("No microphone was found")
+        expect(page.locator("#notice")).to_contain_text("is missing. Plug it in again")
         room.plug_in()
         page.get_by_role("button", name="Carry on").click()
         await_question(page, 1)

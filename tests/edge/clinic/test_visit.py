@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import stat
-import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,10 +16,20 @@ from edge.agent.sounds import load_cues
 from edge.capture import echo
 from edge.cli import app
 from edge.speech.audio import read_blocks
-from edge.speech.log import spans
 from edge.store.folder import read_features
-from scripts.simulator.visit import await_question, browser_page, lines, listening, prepare
+from scripts.simulator.visit import (
+    await_question,
+    browser_page,
+    choose_passcode,
+    lines,
+    listening,
+    prepare,
+    skip_introduction,
+    unlock,
+)
 from shared.interview import SAMPLE_RATE, read_interview
+from shared.interview.events import spans
+from shared.interview.measured import measured_part
 from shared.interview.script import read_script
 
 SUBJECT = '<b>007</b> & "=1"'
@@ -43,6 +52,7 @@ id = "picture"
 task = "picture"
 text = "{PROMPTS["picture"].text}"
 """
+EVERYONE = ("patient", "other", "companion")
 RUSTLE_BEFORE_PAUSE, RUSTLE_IN_PAUSE = np.random.default_rng(0).normal(0, 0.003, (2, SAMPLE_RATE // 2))
 OFFLINE = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec env -u CI -u HF_HUB_OFFLINE "$@"', "-"]
 TRACED = ["strace", "-f", "-qq", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,sendmmsg,bind", "-s0", "-o"]
@@ -50,8 +60,10 @@ TRACED = ["strace", "-f", "-qq", "--seccomp-bpf", "-e", "trace=connect,sendto,se
 
 def interview_patient(page, room, look):
     answers = lines().answers
+    skip_introduction(page)
     await_question(page, 1)
     look("question")
+    expect(page.locator("#repeat")).to_be_enabled()
     page.keyboard.press("Space")
     expect(page.locator("#activity")).to_have_text("I am speaking")
     await_question(page, 1)
@@ -63,9 +75,15 @@ def interview_patient(page, room, look):
     expect(page.get_by_text("Nothing is being recorded.", exact=True)).to_be_visible()
     room.say(RUSTLE_IN_PAUSE)
     look("paused")
-    time.sleep(0.5)
+    page.get_by_role("button", name="A companion has come").click()
+    page.locator("#late-consent").check()
+    page.locator("#late-vouched").check()
+    page.locator("#late-voice").click()
+    expect(page.locator("#companion [role=status]")).to_have_text("Speak now.")
+    room.say(lines().voices["companion"][: 5 * SAMPLE_RATE])
     page.get_by_role("button", name="Carry on").click()
     expect(page.locator("#question")).to_be_focused()
+    expect(page.locator("#next")).to_be_enabled()
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")  # a doubled press must not pass over a question
 
@@ -73,8 +91,7 @@ def interview_patient(page, room, look):
     page.get_by_role("button", name="Skip").click()
     await_question(page, 3)
     room.say(answers["animals"][: 5 * SAMPLE_RATE])
-    expect(page.locator("#activity")).to_contain_text("Time is up")
-    page.get_by_role("button", name="Next question").click()
+    expect(page.locator("#question")).to_have_text("Time is up. Thank you.")
 
     await_question(page, 4)
     look("picture")
@@ -87,7 +104,7 @@ def interview_patient(page, room, look):
 
 @pytest.fixture(scope="module")
 def visit(rooms, chromium, namespaces, settings, tmp_path_factory):
-    from edge.interviews.process import preload
+    from edge.interviews.hearing import preload
 
     preload(settings)  # downloads, if need be, while there is a network
     base = tmp_path_factory.mktemp("visit")
@@ -118,7 +135,8 @@ def take_visit(page, room, process, seen):
         seen.violations[name] = [found["id"] for found in Axe().run(page).response["violations"]]
 
     page.goto(seen.link)
-    prepare(page, room, "wrong code")
+    choose_passcode(page)
+    prepare(page, room, "wrong code", slip=True)
     page.reload()
     expect(page.get_by_label("Age", exact=True)).to_have_value("75")
     look("setup")
@@ -126,16 +144,17 @@ def take_visit(page, room, process, seen):
     interview_patient(page, room, look)
 
     assert process.stdout.readline()
-    (seen.folder,) = seen.out.iterdir()
+    (seen.folder,) = seen.out.glob("[!.]*")
     seen.live_features = read_features(seen.folder)
     paths = ["visits", f"visits/{seen.folder.name}/report.html", f"visits/{seen.folder.name}/audio.flac"]
     seen.offered_to_patient = [page.evaluate("async path => (await fetch(path)).ok", path) for path in paths]
-    page.get_by_label("Nurse: type").fill("Nurse")
-    page.keyboard.press("Enter")
+    unlock(page, "For the nurse")
 
     page.get_by_role("button", name="Mend").click()
     page.locator("#mend").get_by_label("Subject code").fill(SUBJECT)
     page.get_by_role("button", name="Save and score again").click()
+    expect(page.locator("#done")).to_contain_text("Saved.")
+    page.get_by_role("button", name="Back to the list").click()
     expect(page.get_by_role("rowheader")).to_have_text(SUBJECT)
     look("visits")
     with page.context.expect_page() as opened:
@@ -155,7 +174,7 @@ def test_the_visit_ends_cleanly_and_the_terminal_shows_no_words(visit):
 
 def test_the_record_holds_the_form_and_every_key(visit):
     record = visit.interview
-    assert (record.visit.subject, record.visit.age, record.visit.consented) == (SUBJECT, 75, ("patient", "other"))
+    assert (record.visit.subject, record.visit.age, record.visit.consented) == (SUBJECT, 75, EVERYONE)
     assert json.loads((visit.folder / "result.json").read_text())["subject"] == SUBJECT
     keys = [
         (event.kind, event.question) for event in record.log if event.kind in ("question", "repeat", "skip", "pause")
@@ -165,12 +184,12 @@ def test_the_record_holds_the_form_and_every_key(visit):
         *(("question", "animals"), ("question", "picture")),
     ]
     assert [question.id for question in record.questions] == ["jobs", "animals", "picture"]
-    assert 6 <= record.questions[1].end_s - record.questions[1].answer_s < 7
+    assert record.questions[1].end_s - record.questions[1].answer_s == pytest.approx(6, abs=0.002)
 
 
 def test_the_prompts_are_logged_where_the_microphone_heard_them(visit):
     sounds = {cue.prompt.id: cue.sound for cue in load_cues(read_script(visit.script), visit.script.parent)}
-    played = spans(visit.interview.log, "agent_start", "agent_stop", visit.interview.duration_s)
+    played = spans(measured_part(visit.interview).log, "agent_start", "agent_stop", visit.interview.duration_s)
     spoken = [(start, stop_s) for start, stop_s in played if start.question in ("jobs", "picture")]
     assert len(spoken) == 3
     for start, stop_s in spoken:

@@ -1,1 +1,0 @@
-from edge.capture.worker import Worker as Analyst  # noqa: F401
