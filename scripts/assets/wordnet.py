@@ -22,10 +22,12 @@ def _rows(name: str) -> Iterator[list[str]]:
     return (line.split("|")[0].split() for line in _lines(name) if not line.startswith(" "))
 
 
-def licence() -> str:
-    """The notice that must go with every copy, as comment lines."""
+def as_text(rows: list[list[str]], script: str) -> bytes:
+    """Tab-separated rows, under the notice that must go with every copy."""
     notice = [line.split()[1:] for line in _lines("data.adv") if line.startswith(" ")]
-    return "".join(" ".join(["#", *words]) + "\n" for words in notice)
+    header = [f"# Made by scripts/assets/{script}.py from WordNet 3.0, whose licence follows."]
+    header += [" ".join(["#", *words]) for words in notice]
+    return "".join(f"{line}\n" for line in [*header, *map("\t".join, rows)]).encode()
 
 
 def synsets(part: str) -> dict[str, Synset]:

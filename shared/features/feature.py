@@ -17,7 +17,7 @@ MISSING = math.nan
 
 @dataclass(frozen=True)
 class Feature:
-    """`compute` is called only if `speaker` spoke and the interview holds the `tasks` and the `question`."""
+    """`compute` is called only if `speaker` spoke and the interview holds all of the `tasks` and the `question`."""
 
     name: str
     family: str

@@ -9,12 +9,13 @@ from typing import Literal
 
 from shared.features.turns import middle
 from shared.interview import MIN_PAUSE_S, Interview, Pause, Question, Word
+from shared.interview.measured import measured_part
 from shared.interview.script import Task
 from shared.language.fluency.animals import animal_at
 from shared.language.fluency.asides import LINKS, TALK, is_aside, is_recalled
 from shared.language.fluency.letter_words import letter_word_at
 from shared.language.fluency.phrases import Token
-from shared.language.text import tokens_of
+from shared.language.text import is_word, tokens_of
 
 Verdict = Literal["correct", "repeat", "intrusion", "aside"]
 
@@ -33,6 +34,7 @@ def mark_task(interview: Interview, task: Task) -> tuple[Response, ...]:
     question = find_task(interview, task)
     if question is None:
         return ()
+    interview = measured_part(interview)
     words = [w for w in interview.words if w.role == "patient" and question.answer_s <= middle(w) <= question.end_s]
     return mark(words, None if task == "animals" else _letter(question, words), interview.pauses)
 
@@ -44,7 +46,7 @@ def find_task(interview: Interview, task: Task) -> Question | None:
 
 
 def mark(words: Sequence[Word], letter: str | None = None, pauses: Sequence[Pause] = ()) -> tuple[Response, ...]:
-    """Mark words that should begin with `letter` or, without one, be animals. Fillers get no mark."""
+    """Mark words that should begin with `letter` or, without one, be animals. What is no word gets no mark."""
     tokens = _tokens(words, pauses)
     responses, given, at = [], set(), 0
     while at < len(tokens):
@@ -77,12 +79,12 @@ def _tokens(words: Sequence[Word], pauses: Sequence[Pause]) -> list[Token]:
     phrase = 0
     for before, word in zip([None, *words], words, strict=False):
         if before and (
-            before.filler
+            not is_word(before)
             or not before.text.strip()[-1:].isalnum()
             or word.start_s - before.end_s >= MIN_PAUSE_S
             or bisect_left(silences, before.start_s + 0.05) < bisect_right(silences, word.end_s - 0.05)
         ):
             phrase += 1
-        if not word.filler:
+        if is_word(word):
             tokens += [Token(text, word, phrase) for text in tokens_of(word.text)]
     return tokens

@@ -12,10 +12,15 @@ from shared.features import sentence_vectors
 from shared.features.catalogue import CATALOGUE
 from shared.features.families.language import statements
 from shared.features.feature import MISSING, Feature
+from shared.features.losses import may_have_lost_words
+from shared.features.marking import find_task
 from shared.features.sound import Sound, analyse, pool
 from shared.features.speech import Speech
 from shared.interview import Interview, Word, rounded
+from shared.interview.measured import measured_part
+from shared.interview.script import Task
 from shared.language import tagger, word_lists
+from shared.language.fluency import animal_sounds
 
 LONGEST_STRETCH_S = 30  # bounds the memory that Praat needs
 
@@ -28,7 +33,7 @@ def preload() -> None:
         importlib.import_module(library)
     sentence_vectors.load()
     tagger.lexicon()
-    word_lists.familiar_animals()
+    animal_sounds.familiar()
     word_lists.roots()
     word_lists.word_axes()
 
@@ -52,7 +57,7 @@ class Meter:
 
     def measure(self, interview: Interview) -> dict[str, float]:
         """Every feature of the catalogue, in its order, with NaN for what can't be measured."""
-        speech = Speech(interview, self._sound, self._meaning)
+        speech = Speech(measured_part(interview), self._sound, self._meaning)
         return {feature.name: _value(feature, speech) for feature in CATALOGUE}
 
     def _sound(self, start_s: float, end_s: float) -> Sound:
@@ -64,11 +69,14 @@ class Meter:
 
 
 def _value(feature: Feature, speech: Speech) -> float:
-    questions = speech.interview.questions
-    if (
-        not speech.turns(feature.speaker)
-        or not {question.task for question in questions}.issuperset(feature.tasks)
-        or (feature.question and all(question.id != feature.question for question in questions))
-    ):
-        return MISSING
-    return float(feature.compute(speech))
+    is_there = speech.turns(feature.speaker) and speech.once(_is_whole, feature.tasks, feature.question)
+    return float(feature.compute(speech)) if is_there else MISSING
+
+
+def _is_whole(speech: Speech, tasks: tuple[Task, ...], question_id: str | None) -> bool:
+    """Whether these tasks, or this one question, were set, and all of the answer was recorded."""
+    interview = speech.interview
+    needed = [find_task(interview, task) for task in tasks]
+    if question_id:
+        needed = [question for question in interview.questions if question.id == question_id] or [None]
+    return all(question and not may_have_lost_words(interview, question) for question in needed)

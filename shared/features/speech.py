@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from shared.features.losses import Span, lost_spans
 from shared.features.sound import Sound, pool
-from shared.features.turns import Span, Turn, find_turns
+from shared.features.turns import Turn, find_turns
 from shared.interview import Interview, Role, Segment
 
 Result = TypeVar("Result")
@@ -40,18 +41,23 @@ class Speech:
         turns = [turn for turn in self.turns(role) if turn.is_talk]
         return [turn for turn in turns if turn.question and turn.question.id == question] if question else turns
 
+    def worded(self, role: Role = "patient", question: str | None = None) -> list[Turn]:
+        """The turns of `talk` in which a word could be made out. Nobody knows how many words the others had."""
+        return [turn for turn in self.talk(role, question) if turn.tokens]
+
     def said(self, role: Role = "patient", question: str | None = None) -> list[str]:
         """The tokens of `talk`."""
         return [token for turn in self.talk(role, question) for token in turn.tokens]
 
     def sounds(self, role: Role) -> list[Sound]:
-        """The sound of each turn, without the stretches in which someone else speaks too."""
+        """The sound of each turn, without the stretches that were lost or in which someone else speaks too."""
         return self.once(Speech._sounds, role)
 
     def _sounds(self, role: Role) -> list[Sound]:
-        others = _merged((s.start_s, s.end_s) for s in self.interview.segments if s.role != role)
+        others = [(s.start_s, s.end_s) for s in self.interview.segments if s.role != role]
+        edges = _merged(others + lost_spans(self.interview))
         return [
-            pool([self._sound(*span) for segment in turn.segments for span in _alone(segment, others)])
+            pool([self._sound(*span) for segment in turn.segments for span in _alone(segment, edges)])
             for turn in self.turns(role)
         ]
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from shared.interview import MIN_PAUSE_S, Interview, Pause, Question, Role, Segment, Word
+from shared.features.losses import Span, lost_spans, overlap_s, touches
+from shared.interview import MIN_PAUSE_S, UNINTELLIGIBLE, Interview, Pause, Question, Role, Segment, Word
+from shared.interview.events import spans
 from shared.language.fillers import CONTINUERS
 from shared.language.text import tokens
 
 FLUENCY_TASKS = ("animals", "letter")
 INTERRUPTION_S = 1.5  # another voice for this long takes the floor, even if its words were not transcribed
 REACH_S = 1.0  # a segment further than this from all of a speaker's words is a cough or a noise
-
-Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Turn:
     segments: tuple[Segment, ...]
     pauses: tuple[Pause, ...]
     question: Question | None
+    lost_s: float = 0.0  # missing sound, with the whole of any silence that it lies in
 
     @property
     def start_s(self) -> float:
@@ -35,11 +36,15 @@ class Turn:
 
     @property
     def duration_s(self) -> float:
-        return self.end_s - self.start_s
+        return self.end_s - self.start_s - self.lost_s
 
     @property
     def paused_s(self) -> float:
         return sum(pause.end_s - pause.start_s for pause in self.pauses)
+
+    @property
+    def unintelligible_s(self) -> float:
+        return sum(word.end_s - word.start_s for word in self.words if word.text == UNINTELLIGIBLE)
 
     @property
     def is_talk(self) -> bool:
@@ -55,36 +60,45 @@ def middle(item: Word | Segment | Pause) -> float:
     return (item.start_s + item.end_s) / 2
 
 
-def logged_spans(interview: Interview, start: str, stop: str) -> list[Span]:
-    """The stretches that the log opens with one kind of event and closes with another."""
-    events = [event for event in interview.log if event.kind in (start, stop)]
-    return [(a.at_s, b.at_s) for a, b in pairwise(events) if (a.kind, b.kind) == (start, stop)]
-
-
 def find_turns(interview: Interview, role: Role) -> tuple[Turn, ...]:
     """One speaker's turns. Voice samples are left out: they are given on request and answer no question."""
-    samples = logged_spans(interview, "voice_start", "voice_stop")
+    samples = spans(interview.log, "voice_start", "voice_stop", interview.duration_s)
 
     def counts(item: Word | Segment) -> bool:
-        return item.role == role and not any(start <= middle(item) <= end for start, end in samples)
+        return item.role == role and not any(start.at_s <= middle(item) <= end_s for start, end_s in samples)
 
-    runs = [run for run in _runs(interview, [word for word in interview.words if counts(word)], role) if tokens(run)]
-    spans = [(run[0].start_s, run[-1].end_s) for run in runs]
-    pauses = [pause for pause in interview.pauses if pause.role == role]
+    runs = _runs(interview, [word for word in interview.words if counts(word)], role)
+    runs = [run for run in runs if tokens(run) or any(word.text == UNINTELLIGIBLE for word in run)]
+    shares = _share_out(list(filter(counts, interview.segments)), [(run[0].start_s, run[-1].end_s) for run in runs])
+    lost = lost_spans(interview)
+    pauses = [
+        pause for pause in interview.pauses if pause.role == role and not touches(pause.start_s, pause.end_s, lost)
+    ]
     pause_times = [middle(pause) for pause in pauses]
     turns = []
-    for run, segments in zip(runs, _share_out(list(filter(counts, interview.segments)), spans), strict=True):
+    for run, segments in zip(runs, shares, strict=True):
         heard: Sequence[Word | Segment] = segments or run
         inside = pauses[bisect_left(pause_times, heard[0].start_s) : bisect_right(pause_times, heard[-1].end_s)]
-        turns.append(Turn(role, tuple(run), tuple(segments), tuple(inside), _question_of(interview, run)))
+        question = _question_of(interview, run)
+        turns.append(Turn(role, tuple(run), tuple(segments), tuple(inside), question, _lost_s(heard, lost)))
     return tuple(turns)
+
+
+def _lost_s(heard: Sequence[Word | Segment], lost: list[Span]) -> float:
+    silences = [(before.end_s, after.start_s) for before, after in pairwise(heard) if before.end_s < after.start_s]
+    unknown_s = sum(end_s - start_s for start_s, end_s in silences if touches(start_s, end_s, lost))
+    return unknown_s + sum(overlap_s(part.start_s, part.end_s, lost) for part in heard)
+
+
+def _takes_the_floor(word: Word) -> bool:
+    return word.text == UNINTELLIGIBLE or not CONTINUERS.issuperset(tokens([word]))
 
 
 def _runs(interview: Interview, words: list[Word], role: Role) -> list[list[Word]]:
     """Cut a speaker's words at each prompt, and where they stop and someone else says more than "mm-hm"."""
     prompts = [question.start_s for question in interview.questions]
-    prompts = sorted(prompts + [event.at_s for event in interview.log if event.kind == "agent_start"])
-    others = [middle(w) for w in interview.words if w.role != role and not CONTINUERS.issuperset(tokens([w]))]
+    prompts = sorted(prompts + [event.at_s for event in interview.log if event.kind in ("agent_start", "nudge")])
+    others = [middle(w) for w in interview.words if w.role != role and _takes_the_floor(w)]
     others += [middle(s) for s in interview.segments if s.role != role and s.end_s - s.start_s >= INTERRUPTION_S]
     others.sort()
 
@@ -98,13 +112,13 @@ def _runs(interview: Interview, words: list[Word], role: Role) -> list[list[Word
     return runs
 
 
-def _share_out(segments: list[Segment], spans: list[Span]) -> list[list[Segment]]:
+def _share_out(segments: list[Segment], runs: list[Span]) -> list[list[Segment]]:
     """Give each segment to the turn that it overlaps most, or lies nearest to."""
-    shares: list[list[Segment]] = [[] for _ in spans]
-    starts = [start for start, _ in spans]
+    shares: list[list[Segment]] = [[] for _ in runs]
+    starts = [start for start, _ in runs]
     for segment in segments:
         near = range(max(bisect_left(starts, segment.start_s) - 1, 0), bisect_left(starts, segment.end_s + REACH_S))
-        overlaps = [(min(spans[i][1], segment.end_s) - max(spans[i][0], segment.start_s), i) for i in near]
+        overlaps = [(min(runs[i][1], segment.end_s) - max(runs[i][0], segment.start_s), i) for i in near]
         if overlaps and max(overlaps)[0] > -REACH_S:
             shares[max(overlaps)[1]].append(segment)
     return shares

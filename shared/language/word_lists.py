@@ -10,13 +10,14 @@ import numpy as np
 DATA = Path(__file__).parent / "data"
 ANIMALS, ROOTS, AXES = DATA / "animals.tsv", DATA / "roots.tsv.gz", DATA / "word_axes.npz"
 LEXICON = DATA / "lexicon.tsv.gz"
-FAMILIAR_ZIPF = 2.3
 
 
 @dataclass(frozen=True, slots=True)
 class Animal:
     name: str
-    groups: frozenset[str]
+    groups: frozenset[str]  # of a cluster
+    kinds: frozenset[str]  # what it is a kind of: "bird", "whale"
+    sound_alikes: frozenset[str]
 
 
 def _rows(text: str) -> list[list[str]]:
@@ -27,15 +28,10 @@ def _rows(text: str) -> list[list[str]]:
 def animals() -> dict[str, Animal]:
     """Each way to say an animal, plurals too, as tokens with a space between them."""
     found = {}
-    for name, groups, forms in _rows(ANIMALS.read_text(encoding="utf-8")):
-        found.update(dict.fromkeys([name, *forms.split(",")], Animal(name, frozenset(groups.split()))))
+    for name, groups, kinds, forms, alikes in _rows(ANIMALS.read_text(encoding="utf-8")):
+        animal = Animal(name, *(frozenset(words.split()) for words in (groups, kinds, alikes.replace(",", " "))))
+        found.update(dict.fromkeys(filter(None, [name, *forms.split(",")]), animal))
     return found
-
-
-@cache
-def familiar_animals() -> list[str]:
-    """The one-word forms of the animals that most people know."""
-    return [form for form, animal in animals().items() if " " not in form and zipf(animal.name) >= FAMILIAR_ZIPF]
 
 
 @cache

@@ -22,15 +22,15 @@ def _turns(role: Role, speech: Speech) -> float:
 
 
 def _turn_words(role: Role, speech: Speech) -> float:
-    return mean([len(turn.tokens) for turn in speech.talk(role)])
+    return mean([len(turn.tokens) for turn in speech.worded(role)])
 
 
 def _distinct_words(role: Role, speech: Speech) -> float:
-    return mean([len(set(turn.tokens)) for turn in speech.talk(role)])
+    return mean([len(set(turn.tokens)) for turn in speech.worded(role)])
 
 
 def _dont_know(speech: Speech) -> float:
-    return mean([_count(DONT_KNOW, [turn]) > 0 for turn in speech.talk()])
+    return mean([_count(DONT_KNOW, [turn]) > 0 for turn in speech.worded()])
 
 
 def _fillers(speech: Speech) -> float:
@@ -42,7 +42,7 @@ def _empty_words(speech: Speech) -> float:
 
 
 def _pauses(speech: Speech) -> float:
-    return 100 * ratio(sum(len(turn.pauses) for turn in speech.talk()), len(speech.said()))
+    return 100 * ratio(sum(len(turn.pauses) for turn in speech.worded()), len(speech.said()))
 
 
 def _pause_length(speech: Speech) -> float:
@@ -50,7 +50,7 @@ def _pause_length(speech: Speech) -> float:
 
 
 def _says(pattern: re.Pattern[str], question: str, speech: Speech) -> float:
-    answer = speech.talk(question=question)
+    answer = speech.worded(question=question)
     return _count(pattern, answer) > 0 if answer else MISSING
 
 
@@ -62,6 +62,11 @@ def _worried_self(speech: Speech) -> float:
     choices = ((SOMEONE_ELSE, 0.0), (ONESELF, 1.0))
     named = [(match.start(), value) for pattern, value in choices if (match := pattern.search(answer))]
     return min(named)[1] if named else MISSING
+
+
+def _memory_words(speech: Speech) -> float:
+    words = len(speech.said(question="memory"))
+    return MISSING if speech.talk(question="memory") and not words else words
 
 
 def _memory_silence(speech: Speech) -> float:
@@ -124,7 +129,7 @@ FEATURES = [
         "memory_words",
         "words",
         "Length of the patient's account of a memory lapse",
-        lambda speech: len(speech.said(question="memory")),
+        _memory_words,
     ),
     _answer("memory", "memory_silence", "share", "Time spent in pauses in the account of a lapse", _memory_silence),
     _answer(

@@ -9,7 +9,7 @@ from shared.features.marking import find_task
 from shared.features.speech import Speech
 from shared.features.turns import middle
 from shared.interview.script import Task
-from shared.language import word_lists
+from shared.language.fluency.animals import listed_as
 from shared.language.fluency.letter_words import sound_groups
 
 VERSION = 1
@@ -19,7 +19,7 @@ QUARTER_S = 15
 
 def _kinds(entry: str, task: Task) -> frozenset[str]:
     """What a word can have in common with its neighbours in a cluster."""
-    return word_lists.animals()[entry].groups if task == "animals" else sound_groups(entry)
+    return listed_as(entry).groups if task == "animals" else sound_groups(entry)
 
 
 def _runs(speech: Speech, task: Task) -> list[int]:

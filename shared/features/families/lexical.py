@@ -17,7 +17,7 @@ def tagged(speech: Speech, role: Role) -> list[list[tuple[str, str | None]]]:
     """The words of each turn of talk, with their groups."""
     return [
         [(word, GROUP_OF.get(penn)) for sentence in sentences(turn.words) for word, penn in tag(sentence)]
-        for turn in speech.talk(role)
+        for turn in speech.worded(role)
     ]
 
 

@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from shared.features.feature import Feature, Statistic, highest, mean, ratio, sd
+from shared.features.losses import lost_spans, touches
 from shared.features.speech import Speech
-from shared.features.turns import logged_spans
+from shared.interview.events import spans
 from shared.language.text import syllables
 
 VERSION = 1
@@ -27,28 +28,29 @@ def _delays(speech: Speech) -> list[float]:
     """From the end of the interviewer's speech to the patient's, where the patient is the next to speak."""
     interview = speech.interview
     heard = [(segment.start_s, segment.end_s, segment.role) for segment in interview.segments]
-    heard = sorted(heard + [(*span, "agent") for span in logged_spans(interview, "agent_start", "agent_stop")])
-    delays = []
+    played = spans(interview.log, "agent_start", "agent_stop", interview.duration_s)
+    heard = sorted(heard + [(start.at_s, end_s, "agent") for start, end_s in played])
+    lost, delays = lost_spans(interview), []
     for turn in speech.talk():
         earlier = bisect_left(heard, (turn.start_s,))
-        if earlier and heard[earlier - 1][2] == "agent":
+        if earlier and heard[earlier - 1][2] == "agent" and not touches(heard[earlier - 1][1], turn.start_s, lost):
             delays.append(max(turn.start_s - heard[earlier - 1][1], 0.0))
     return delays
 
 
 def _speech_rate(speech: Speech) -> float:
-    return 60 * ratio(len(speech.said()), sum(turn.duration_s for turn in speech.talk()))
+    return 60 * ratio(len(speech.said()), sum(turn.duration_s - turn.unintelligible_s for turn in speech.worded()))
 
 
 def _articulation_rate(speech: Speech) -> float:
     """Fillers take up speaking time, so each counts as a syllable."""
-    turns = speech.talk()
+    turns = speech.worded()
     spoken = sum(map(syllables, speech.said())) + sum(word.filler for turn in turns for word in turn.words)
-    return ratio(spoken, sum(turn.duration_s - turn.paused_s for turn in turns))
+    return ratio(spoken, sum(turn.duration_s - turn.paused_s - turn.unintelligible_s for turn in turns))
 
 
 def _run_length(speech: Speech) -> float:
-    return ratio(len(speech.said()), sum(len(turn.pauses) + 1 for turn in speech.talk()))
+    return ratio(len(speech.said()), sum(len(turn.pauses) + 1 for turn in speech.worded()))
 
 
 def _feature(name: str, unit: str, meaning: str, compute: Callable[[Speech], float]) -> Feature:

@@ -3,16 +3,11 @@
 import re
 
 from shared.language import word_lists
-from shared.language.fluency.phrases import Token, around
+from shared.language.fluency.phrases import Token, around, word_set
 from shared.language.tagger import lexicon
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-LINKS = _set("a an the and or then also plus oh ah ooh well so okay ok right yes yeah no now hmm mm er um uh")
-TALK = _set("""
+LINKS = word_set("a an the and or then also plus oh ah ooh well so okay ok right yes yeah no now hmm mm er um uh")
+TALK = word_set("""
     i i'm i've i'd i'll me my we we've you you've your it it's its that that's this these those they they're them he she
     there there's what what's which who how why where when is are was were be been am do does did don't didn't doesn't
     have has had haven't can can't cannot could couldn't will won't would should must not of with to in on at for from
@@ -22,9 +17,9 @@ TALK = _set("""
     comes mind time minute word words letter begin begins beginning start starts starting animal animals thing things
     name names sort sorts kind kinds type types course maybe wait hang next finished stop too here isn't thank thanks
 """)
-RECALLING = _set("said say mentioned done had already")
+RECALLING = word_set("said say mentioned done had already")
 # Valid responses that are also the small change of talk, as in "that's probably all" and "things that fly".
-TWO_FACED = _set("probably perhaps possibly please pardon pretty people places place proper person plenty fly")
+TWO_FACED = word_set("probably perhaps possibly please pardon pretty people places place proper person plenty fly")
 
 
 def is_no_response(tokens: list[Token], at: int) -> bool:

@@ -18,3 +18,7 @@ def around(tokens: list[Token], at: int, *offsets: int) -> list[str]:
     """The neighbours of a token that lie in its phrase."""
     places = [at + offset for offset in offsets if 0 <= at + offset < len(tokens)]
     return [tokens[place].text for place in places if tokens[place].phrase == tokens[at].phrase]
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

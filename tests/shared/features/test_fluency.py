@@ -46,6 +46,17 @@ def marks(question, text):
         ("Fox, dear, hair, deer.", "cccr"),
         ("Sebra, gerbel, zebra, London, plonkle.", "ccrii"),
         ("T-Rex, unicorn.", "cc"),
+        ("Human, chihuahua, koi, Yorkie, steer, sugar glider, dodo bird, tiger, Siberian tiger, orca whale.", "c" * 10),
+        ("Dodo, dodo bird, bird. Orca whale, killer whale, whale.", "crccrc"),
+        ("Poodle dog, cobra snake, tuna fish, panda bear, kitty cat, cat.", "cccccr"),
+        ("salmon fish dog", "ccc"),
+        ("Fox, desert fox, arctic fox, big fox, Jersey cow, cow.", "cccrcc"),
+        ("Cat, black cat, pet cat, bear, black bear.", "crrcc"),
+        ("Seal, seal pup, elephant, baby elephant, kid.", "ccccc"),
+        ("Yorkshire terrier, Yorkie, budgie, budgerigar, ladybird, ladybug.", "crcrcr"),
+        ("Labradoodle, pit bull, bull, moggy, cat.", "ccccr"),
+        ("Coy, yorki, see lion, lion, arma dillo, mere cat, tangaroo.", "ccccccc"),
+        ("Dog, [unintelligible] cat.", "cc"),
     ],
 )
 def test_animals_are_marked_as_a_clinician_would(text, expected):
@@ -67,6 +78,7 @@ def test_animals_are_marked_as_a_clinician_would(text, expected):
         ("People, please, probably.", "ccc"),
         ("Ping-pong, polar bear.", "cc"),
         ("Pota- potato.", "c"),
+        ("Pot, [unintelligible] pan.", "cc"),
         ("pot, plonkle, podcast", "cic"),
     ],
 )
@@ -112,6 +124,11 @@ def test_the_count_is_the_number_of_different_animals(names, between):
 
 def test_the_word_lists():
     assert len({animals()[name].name for name in COMMON}) == len(COMMON)
-    assert not {"man", "human", "homo sapiens", "felis catus", "animal", "baby", "queen", "blue"} & set(animals())
+    assert not {"man", "felis catus", "animal", "baby", "queen", "blue"} & set(animals())
     assert all(animal.name in animals() for animal in animals().values())
     assert all(root in roots() for root in roots().values())
+
+
+def test_a_variety_has_the_cluster_of_its_animal():
+    features = measure("?animals", "patient: Siberian tiger, lion, seal pup, humpback whale.")
+    assert (features["animals_clusters"], features["animals_switches"]) == (2, 1)
