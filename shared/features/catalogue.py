@@ -5,6 +5,7 @@ The paper gives counts and no names, so its 324 are our reconstruction.
 
 from shared.features.families import (
     acoustic,
+    content,
     conversation,
     fluency,
     fluency_course,
@@ -12,13 +13,26 @@ from shared.features.families import (
     lexical,
     mfcc,
     timing,
+    voice,
     word_vector,
 )
 from shared.features.feature import Feature
 
 __all__ = ["BY_NAME", "CATALOGUE", "FAMILIES", "NAMES", "ORIGINAL", "PAPER", "VERSIONS", "Feature"]
 
-FAMILIES = (conversation, acoustic, lexical, word_vector, fluency, mfcc, timing, language, fluency_course)
+FAMILIES = (
+    conversation,
+    acoustic,
+    lexical,
+    word_vector,
+    fluency,
+    mfcc,
+    timing,
+    language,
+    fluency_course,
+    content,
+    voice,
+)
 
 CATALOGUE: tuple[Feature, ...] = tuple(feature for family in FAMILIES for feature in family.FEATURES)
 VERSIONS: dict[str, int] = {family.FEATURES[0].family: family.VERSION for family in FAMILIES}

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, fields
 
 import numpy as np
 
+from shared.features import harmonics
 from shared.interview import SAMPLE_RATE
 
 SHORTEST_S = 0.1
-PITCH_STEP_S, PITCH_FLOOR_HZ, PITCH_CEILING_HZ = 0.02, 75.0, 500.0  # twice Praat's step, at half the cost
+PITCH_STEP_S = 0.02  # twice Praat's step, at half the cost
 PERIOD_LIMITS = (0.0001, 0.02, 1.3)  # Praat's standards: shortest and longest period, and largest ratio of two
 AMPLITUDE_LIMIT = 1.6
 FORMANT_STEP_S, FORMANT_CEILING_HZ = 0.04, 5500
-SPECTRUM_WINDOW, SPECTRUM_SIZE = 800, 2048  # 50 ms keeps the harmonics of the lowest voice apart
 MFCC_COUNT, MFCC_STEP_MS = 13, 20
 LEVEL = 1000.0  # the RMS at which Kaldi's code sees each stretch, on its 16-bit scale
 EMPTY_FRAME_DB = 60  # a frame this far below its stretch is a drop-out or a noise gate, not speech
@@ -26,6 +26,8 @@ class Sound:
     periodicity: np.ndarray = field(default_factory=lambda: np.empty(0))  # its autocorrelation at one period, 0 to 1
     cycles: np.ndarray = field(default_factory=lambda: np.empty((0, 3)))  # a stretch's periods, jitter and shimmer
     tilt_db: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))  # a voiced frame's H1 less H2, A1, A2, A3
+    cpp_db: np.ndarray = field(default_factory=lambda: np.empty(0))  # a voiced frame's cepstral peak prominence
+    level_db: np.ndarray = field(default_factory=lambda: np.empty(0))  # and its level
     mfcc: np.ndarray = field(default_factory=lambda: np.empty((0, MFCC_COUNT)))  # a frame's log energy, then its shape
 
 
@@ -34,7 +36,7 @@ def pool(sounds: Sequence[Sound]) -> Sound:
 
 
 def analyse(samples: np.ndarray) -> Sound:
-    """Measure 16 kHz samples. Only the log energy depends on their level."""
+    """Measure 16 kHz samples. Only the levels depend on their gain."""
     import parselmouth
     from parselmouth.praat import call
 
@@ -43,10 +45,11 @@ def analyse(samples: np.ndarray) -> Sound:
         return Sound()
     signal = (samples - np.mean(samples, dtype=np.float64)).astype(np.float64) / level
     sound = parselmouth.Sound(signal, SAMPLE_RATE)
-    pitch = sound.to_pitch_ac(PITCH_STEP_S, PITCH_FLOOR_HZ, pitch_ceiling=PITCH_CEILING_HZ)
+    pitch = sound.to_pitch_ac(PITCH_STEP_S, harmonics.PITCH_FLOOR_HZ, pitch_ceiling=harmonics.PITCH_CEILING_HZ)
     frames = pitch.selected_array
     voiced = frames["frequency"] > 0
-    if not voiced.any():
+    windows = harmonics.windows(signal, pitch.xs()[voiced])
+    if not harmonics.is_voice(windows, frames["frequency"][voiced], len(voiced)):
         return Sound(mfcc=_mfcc(signal, level))
 
     pulses = call([sound, pitch], "To PointProcess (cc)")
@@ -58,6 +61,8 @@ def analyse(samples: np.ndarray) -> Sound:
         periodicity=frames["strength"][voiced].clip(1e-6, 1 - 1e-6),
         cycles=np.array([[periods, jitter, shimmer]]),
         tilt_db=_tilt(signal, pitch.xs(), frames["frequency"]),
+        cpp_db=harmonics.cepstral_peaks_db(windows),
+        level_db=20 * np.log10(level * windows.std(axis=1)),
         mfcc=_mfcc(signal, level),
     )
 
@@ -76,13 +81,10 @@ def _tilt(signal: np.ndarray, times_s: np.ndarray, pitch_hz: np.ndarray) -> np.n
     at_s, f0 = at_s[f0 > 0], f0[f0 > 0, None]
     centres = np.array([[formants.get_value_at_time(n, t) for n in (1, 2, 3)] for t in at_s.tolist()]).reshape(-1, 3)
 
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(signal, SPECTRUM_WINDOW // 2), SPECTRUM_WINDOW)
-    spectra = np.abs(
-        np.fft.rfft(windows[(at_s * SAMPLE_RATE).astype(int)] * np.hanning(SPECTRUM_WINDOW), SPECTRUM_SIZE)
-    )
+    spectra = harmonics.spectra(harmonics.windows(signal, at_s))
     targets = np.hstack([f0, 2 * f0, centres])  # (frames, 5)
     reaches = np.hstack([0.1 * f0, 0.2 * f0, np.maximum(0.1 * centres, 0.6 * f0)])
-    near = np.abs(np.fft.rfftfreq(SPECTRUM_SIZE, 1 / SAMPLE_RATE) - targets[..., None]) <= reaches[..., None]
+    near = np.abs(np.fft.rfftfreq(harmonics.SPECTRUM_SIZE, 1 / SAMPLE_RATE) - targets[..., None]) <= reaches[..., None]
     peaks = (spectra[:, None] * near).max(axis=2)
     peaks_db = 20 * np.log10(np.where(peaks > 0, peaks, np.nan))
     return peaks_db[:, :1] - peaks_db[:, 1:]

@@ -12,7 +12,7 @@ from shared.interview import MEASURED_ROLES, Role
 
 VERSION = 1
 
-FEWEST_VOICED_FRAMES = 5
+FEWEST_VOICED_FRAMES, LEAST_VOICED = 5, 0.1
 STRAY_SEMITONES = 10  # this far from the middle of a turn, a pitch is a slip of an octave, a creak or a hiss
 
 
@@ -24,9 +24,13 @@ def _silences(speech: Speech, role: Role) -> list[float]:
     return [ratio(turn.paused_s, turn.duration_s) for turn in speech.talk(role)]
 
 
-def _voice(measure: Callable[[Sound], float]) -> Callable[[Speech, Role], list[float]]:
-    """A measure of each turn that has enough voiced sound."""
-    return lambda speech, role: [measure(s) for s in speech.sounds(role) if len(s.pitch_hz) >= FEWEST_VOICED_FRAMES]
+def of_voiced_turns(measure: Callable[[Sound], float]) -> Callable[[Speech, Role], list[float]]:
+    """A measure of each turn that has enough voiced sound. A whisper has none, bar a few frames by chance."""
+
+    def is_voiced(sound: Sound) -> bool:
+        return len(sound.pitch_hz) >= max(FEWEST_VOICED_FRAMES, LEAST_VOICED * len(sound.mfcc))
+
+    return lambda speech, role: [measure(sound) for sound in speech.sounds(role) if is_voiced(sound)]
 
 
 def _melody_hz(sound: Sound) -> np.ndarray:
@@ -65,17 +69,17 @@ def nhr(sound: Sound) -> float:
 
 MEASURES = (
     ("duration", "s", "Length of a turn", _durations),
-    ("pitch", "Hz", "Pitch of the voice", _voice(pitch)),
-    ("intonation", "semitones", "Spread of pitch within a turn", _voice(intonation)),
+    ("pitch", "Hz", "Pitch of the voice", of_voiced_turns(pitch)),
+    ("intonation", "semitones", "Spread of pitch within a turn", of_voiced_turns(intonation)),
     ("silence", "share", "Time spent in pauses within a turn", _silences),
-    ("h1_h2", "dB", "Breathiness (first harmonic less the second)", _voice(partial(tilt, 0))),
-    ("h1_a1", "dB", "Spectral tilt (first harmonic less the peak at formant 1)", _voice(partial(tilt, 1))),
-    ("h1_a2", "dB", "Spectral tilt (first harmonic less the peak at formant 2)", _voice(partial(tilt, 2))),
-    ("h1_a3", "dB", "Spectral tilt (first harmonic less the peak at formant 3)", _voice(partial(tilt, 3))),
-    ("jitter", "%", "Unsteadiness of pitch from one cycle to the next (local jitter)", _voice(jitter)),
-    ("shimmer", "%", "Unsteadiness of loudness from one cycle to the next (local shimmer)", _voice(shimmer)),
-    ("hnr", "dB", "Clearness of the voice (harmonics-to-noise ratio)", _voice(hnr)),
-    ("nhr", "ratio", "Hoarseness of the voice (noise-to-harmonics ratio)", _voice(nhr)),
+    ("h1_h2", "dB", "Breathiness (first harmonic less the second)", of_voiced_turns(partial(tilt, 0))),
+    ("h1_a1", "dB", "Spectral tilt (first harmonic less the peak at formant 1)", of_voiced_turns(partial(tilt, 1))),
+    ("h1_a2", "dB", "Spectral tilt (first harmonic less the peak at formant 2)", of_voiced_turns(partial(tilt, 2))),
+    ("h1_a3", "dB", "Spectral tilt (first harmonic less the peak at formant 3)", of_voiced_turns(partial(tilt, 3))),
+    ("jitter", "%", "Unsteadiness of pitch from one cycle to the next (local jitter)", of_voiced_turns(jitter)),
+    ("shimmer", "%", "Unsteadiness of loudness from one cycle to the next (local shimmer)", of_voiced_turns(shimmer)),
+    ("hnr", "dB", "Clearness of the voice (harmonics-to-noise ratio)", of_voiced_turns(hnr)),
+    ("nhr", "ratio", "Hoarseness of the voice (noise-to-harmonics ratio)", of_voiced_turns(nhr)),
 )
 
 FEATURES = [

@@ -15,7 +15,7 @@ from scripts.assets import feature_docs as build_feature_docs
 from shared.features.catalogue import BY_NAME, CATALOGUE, NAMES, ORIGINAL, PAPER
 from shared.features.meter import Meter
 from shared.features.sound import analyse
-from shared.interview import SAMPLE_RATE, Segment
+from shared.interview import SAMPLE_RATE, UNINTELLIGIBLE, Segment
 from tests.shared.features.talk import interview, meter, voice
 
 WHOLE = interview(
@@ -23,6 +23,7 @@ WHOLE = interview(
     *("?memory", "patient: I lost my keys (2) on Monday. They were in the fridge.", "companion: There were two."),
     *("?worried", "patient: My husband is, (0.5) more than me, I think."),
     *("?animals", "patient: Cat, dog, (45) whale.", "?p_words", "patient: Pen, pet, (45) pot."),
+    *("?picture", "patient: A boy is on a ladder, and his kite is stuck."),
 )
 
 
@@ -119,9 +120,11 @@ def test_odd_sounds_give_no_error_and_no_infinity(length, kind):
     assert not any(np.isinf(part).any() for part in vars(sound).values())
 
 
-WORDS = st.sampled_from(["um", "I", "don't", "know.", "dog,", "pen-", "(1)", "there's", "...", "'s", "42", "é"])
+WORDS = st.sampled_from(
+    ["um", "I", "don't", "know.", "dog,", "pen-", "(1)", "there's", "...", "'s", "42", "é", UNINTELLIGIBLE]
+)
 SPEECH = st.lists(WORDS | st.text(st.characters(categories=("L", "N", "P")), min_size=1), min_size=1).map(" ".join)
-LINES = st.sampled_from(["?memory", "?worried", "?animals", "?p_words"]) | st.builds(
+LINES = st.sampled_from(["?memory", "?worried", "?animals", "?p_words", "?picture"]) | st.builds(
     "{}: {}".format, st.sampled_from(["patient", "companion", "other"]), SPEECH
 )
 

@@ -13,6 +13,7 @@ import edge
 from edge.speech.audio import read_blocks
 from shared.features.sound import analyse
 from shared.interview import SAMPLE_RATE
+from tests.shared.features import phonation
 from tests.shared.features.talk import measure_sound, voice
 
 PROMPTS = Path(edge.__file__).parent / "agent" / "prompts"
@@ -149,3 +150,45 @@ def test_mfccs_follow_kaldis_definition():
     statistics = {"mean": truth.mean(0), "min": truth.min(0), "max": truth.max(0), "sd": truth.std(0, ddof=1)}
     for name, values in statistics.items():
         assert [features[f"patient_mfcc{index}_{name}"] for index in range(13)] == approx(values, abs=0.005)
+
+
+@pytest.fixture(scope="module", params=["weekend", "money"])
+def sentence(request):
+    return np.concatenate(list(read_blocks(PROMPTS / f"{request.param}.opus")))[: 3 * SAMPLE_RATE].astype(float)
+
+
+@pytest.mark.parametrize("hum", [0, 0.2])
+def test_a_whisper_has_no_pitch(sentence, hum):
+    audio = phonation.whispered(sentence, np.random.default_rng(0))
+    features = measure_sound(audio + hum * audio.std() * np.sin(2 * np.pi * 120 * np.arange(len(audio)) / SAMPLE_RATE))
+    names = ("pitch_mean", "intonation_mean", "jitter_mean", "shimmer_mean", "hnr_mean", "h1_h2_mean", "cpp")
+    assert all(isnan(features[f"patient_{name}"]) for name in names)
+    assert not isnan(features["patient_mfcc1_mean"])
+
+
+@pytest.mark.parametrize(("pitch_hz", "jitter", "noise_db"), [(120, 0.03, -3), (200, 0.03, -3), (82, 0.08, -15)])
+def test_a_hoarse_or_creaky_voice_keeps_its_pitch(sentence, pitch_hz, jitter, noise_db):
+    audio = phonation.rough(sentence, pitch_hz, jitter, noise_db, np.random.default_rng(0))
+    assert measured(audio, "pitch") == approx(pitch_hz, rel=0.1)
+
+
+def test_cepstral_peak_prominence_is_praats_and_falls_with_breath(sentence):
+    ours = []
+    for noise_db in (-30, -12, -5):
+        audio = phonation.rough(sentence, 150, 0.002, noise_db, np.random.default_rng(0))
+        ours.append(measure_sound(audio)["patient_cpp"])
+    assert ours[0] > ours[1] > ours[2]
+
+    vowel = voice(1, 150) + np.random.default_rng(0).normal(0, 0.01, SAMPLE_RATE)
+    theirs = []
+    for start in range(0, SAMPLE_RATE - 800, 400):
+        spectrum = parselmouth.Sound(vowel[start : start + 800] * np.hanning(800), SAMPLE_RATE).to_spectrum()
+        cepstrum = call(spectrum, "To PowerCepstrum")
+        theirs.append(call(cepstrum, "Get peak prominence", 75, 500, "None", 0.001, 0.025, "Straight", "Least squares"))
+    assert measure_sound(vowel)["patient_cpp"] == approx(np.mean(theirs), abs=1)
+
+
+def test_loudness_variation_is_the_spread_of_the_level():
+    swell = voice(3) * 10 ** (np.linspace(0, 12, 3 * SAMPLE_RATE) / 20)
+    assert measure_sound(swell)["patient_loudness_variation"] == approx(12 / 12**0.5, rel=0.03)
+    assert measure_sound(voice(3))["patient_loudness_variation"] < 0.1
