@@ -1,6 +1,6 @@
 """What the transcriber asks of a speech recogniser. `whisper.py` is one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -19,8 +19,26 @@ class Recognised:
     probability: float
 
 
-class Recogniser(Protocol):
-    readers: int  # how many windows it can read at once
+@dataclass(frozen=True)
+class Transcript:
+    words: list[Recognised]
+    speech: float  # the chance that the sound is speech at all
 
-    def readings(self, audio: np.ndarray, styles: Iterable[str]) -> Iterator[list[Recognised]]:
-        """The words of a window, as if they followed each of the `styles` in turn. The same audio gives the same."""
+
+class Clip(Protocol):
+    """Sound that a recogniser has taken in. A `style` is the text that it should suppose came just before."""
+
+    def transcribe(self, style: str) -> Transcript:
+        """The same sound and style always give the same words."""
+
+    def log_chance(self, text: str, style: str) -> float:
+        """How likely it is that the speech is this text."""
+
+    def log_chances_of_start(self, texts: Sequence[str], style: str) -> np.ndarray:
+        """How likely it is that the speech starts as each text does. Quick, even for thousands."""
+
+
+class Recogniser(Protocol):
+    readers: int  # how many clips it can work on at once
+
+    def take_in(self, audio: np.ndarray) -> Clip: ...
