@@ -24,12 +24,15 @@ class Conductor:
         self._cues = cues
         self._spent: set[int] = set()  # timed tasks that were begun: a second try would be a practised one
 
-    def run(self) -> None:
+    def run(self) -> bool:
+        """Whether it came to its end, and was not stopped."""
         with suppress(Left):
             self._introduce()
             number = 1
             while number <= len(self._cues):
                 number = self._question(number)
+            return True
+        return False
 
     def _introduce(self) -> None:
         dialogue = self.dialogue

@@ -68,11 +68,12 @@ class Equipment:
         """Take up the site's present model, with its Whisper and script, and load them while the nurse types."""
         try:
             settings = self.choose()
-            self._loaded = settings, load_cues(settings.script, settings.script_path.parent)
+            cues = load_cues(settings.script, settings.script_path.parent)
         except (InputError, SetupError) as error:
             self._loaded, self._no_settings = None, str(error)
             raise
         self._loading = self.analysis.submit(preload, replace(settings, model=None))
+        self._loaded = settings, cues
         self.quick.submit(words_in, np.zeros(SAMPLE_RATE, np.float32))
 
     def make_ready(self) -> None:

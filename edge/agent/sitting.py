@@ -14,6 +14,7 @@ from edge.agent.hearing import load_detector, words_in
 from edge.agent.preparation import Sampling, VoiceSamples
 from edge.agent.room import RealRoom
 from edge.agent.screen import Button, Screen
+from edge.agent.sounds import phrase
 from edge.capture.intake import VOICE_SAMPLE_TEXT
 from edge.capture.live import LiveInterview
 from shared.interview import Visit
@@ -112,14 +113,18 @@ class Sitting:
 
     def _record(self) -> None:
         """However it ends, recording stops and the page says so."""
+        notices.info("Recording. It goes on if the page is closed; the link above opens it again.")
+        came_to_end = False
         try:
-            notices.info("Recording. It goes on if the page is closed; the link above opens it again.")
-            self._conductor.run()
-        finally:
-            with self._changing:
-                try:
-                    self._room.close()
-                    self._live.delete() if self._deleting else self._live.stop()
-                finally:
-                    self._voices.sounds.clear()
-                    self.is_over = True
+            came_to_end = self._conductor.run()
+        except Exception as error:  # what was recorded is still worth measuring
+            notices.error("Error: %s", describe(error))
+        with self._changing:
+            try:
+                self._room.close()
+                self._live.delete() if self._deleting else self._live.stop()
+            finally:
+                self._voices.sounds.clear()
+                self.is_over = True
+        if came_to_end:
+            threading.Thread(target=self._room.play, args=(phrase("end"), lambda: False)).start()

@@ -1,6 +1,7 @@
-"""The live interview's figures in docs/clinic.md. Linux only; run from the checkout.
+"""The live interview's figures. Linux only; run from the checkout.
 
 python -m scripts.benchmarks.clinic visit    in real time, through the page and a virtual room
+python -m scripts.benchmarks.clinic alone    the same, all of it, by a slow patient who presses nothing
 python -m scripts.benchmarks.clinic hour     an hour of audio through the spool, as fast as it will go
 """
 
@@ -8,7 +9,7 @@ import argparse
 import resource
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -20,10 +21,22 @@ from edge.capture.demo import SAMPLE_AUDIO, read_sample
 from edge.interviews.recover import Progress, begin, finish, preload
 from edge.site.settings import settings_for
 from edge.speech.audio import read_blocks
+from edge.speech.frames import FRAME
 from edge.store.spool import Item
+from scripts.simulator import people
+from scripts.simulator.sounds import at_level, fan
 from scripts.simulator.virtual_room import virtual_room
-from scripts.simulator.visit import await_question, browser_page, lines, listening, prepare
+from scripts.simulator.visit import (
+    await_question,
+    browser_page,
+    choose_passcode,
+    lines,
+    listening,
+    prepare,
+    skip_introduction,
+)
 from shared.interview import SAMPLE_RATE, read_interview, rounded
+from shared.interview.measured import measured_part
 from shared.interview.script import read_script
 
 MINUTE = 60 * SAMPLE_RATE
@@ -50,8 +63,10 @@ def visit(out: Path, model: Path | None, answered: list[str], last_s: float | No
         with listening(room, "--out", out, *(("--model", model) if model else ())) as (process, link):
             print(f"page ready after {time.monotonic() - started_s:.1f} s")
             page.goto(link)
+            choose_passcode(page)
             prepare(page, room, "benchmark")
             page.get_by_role("button", name="Start the interview").click()
+            skip_introduction(page)
             for number, prompt in enumerate(read_script().prompts, 1):
                 if prompt.id not in answered:
                     page.get_by_text(f"Question {number} of").wait_for()
@@ -66,7 +81,7 @@ def visit(out: Path, model: Path | None, answered: list[str], last_s: float | No
                 print(f"{prompt.id}: an answer of {len(answer) / SAMPLE_RATE:.0f} s", flush=True)
                 room.say(answer[: np.flatnonzero(np.abs(answer) > 0.1 * np.abs(answer).max())[-1] + SAMPLE_RATE // 5])
                 answered_s = time.monotonic()
-                page.keyboard.press("Enter")
+                page.keyboard.press("Enter")  # which a word task ignores
             assert process.stdout
             folder = Path(process.stdout.readline().strip())
             print(f"result and report {time.monotonic() - answered_s:.2f} s after the last answer")
@@ -78,6 +93,54 @@ def visit(out: Path, model: Path | None, answered: list[str], last_s: float | No
     interview = read_interview(folder / "interview.json")
     print(f"{interview.duration_s:.0f} s, {len(interview.words)} words, {interview.quality.lost_s} s lost")
     print(interview.recipe.whisper)
+
+
+def slowed(answer: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """With up to three of its own silences drawn out, one of them to 10 s."""
+    levels = answer[: len(answer) // FRAME * FRAME].reshape(-1, FRAME).std(axis=1)
+    loud = np.flatnonzero(levels > 0.1 * levels.max())
+    gaps = rng.permutation(np.flatnonzero(np.diff(loud) > 25))[:3]
+    parts, first = [np.zeros(round(rng.uniform(1, 8) * SAMPLE_RATE))], 0
+    for gap, pause_s in sorted(zip(gaps, (10.0, *rng.uniform(3, 10, 2)), strict=False)):
+        middle, own = (loud[gap] + loud[gap + 1]) // 2 * FRAME, (loud[gap + 1] - loud[gap]) * FRAME
+        parts += [answer[first:middle], np.zeros(max(round(pause_s * SAMPLE_RATE) - own, 0))]
+        first = middle
+    return np.concatenate([*parts, answer[first : (loud[-1] + 15) * FRAME]])
+
+
+def alone(out: Path, model: Path | None, whisper: str | None) -> None:
+    """Every third answer ends with "That's all", and one question is asked for again."""
+    rng, voice, cut = np.random.default_rng(0), people.sample().voices["patient"], []
+    thats_all, again = (np.pad(voice.say(text), (2 * SAMPLE_RATE, 0)) for text in ("That's all.", "Say that again."))
+    options = ["--out", out, *(("--model", model) if model else ()), *(("--whisper", whisper) if whisper else ())]
+    with virtual_room() as room, browser_page() as page, listening(room, *options) as (process, link):
+        page.goto(link)
+        choose_passcode(page)
+        prepare(page, room, "benchmark")
+        with room.humming(at_level(fan(30 * MINUTE, rng), -60)):
+            page.get_by_role("button", name="Start the interview").click()
+            page.get_by_text("for practice").wait_for()
+            page.get_by_text("I am listening").wait_for()
+            room.say(voice.say("I like porridge for breakfast."))
+            for number, prompt in enumerate(read_script().prompts, 1):
+                await_question(page, number)
+                if number == 2:
+                    room.say(again)
+                    page.get_by_text("I am speaking").wait_for()
+                    await_question(page, number)
+                room.say(slowed(lines().answers[prompt.id], rng))
+                cut.append(not page.get_by_text(f"Question {number} of").is_visible())
+                print(f"{prompt.id}: {'CUT SHORT' if cut[-1] else 'whole'}", flush=True)
+                if number % 3 == 1:
+                    room.say(thats_all)
+            assert process.stdout
+            interview = read_interview(Path(process.stdout.readline().strip()) / "interview.json")
+    measured = measured_part(interview)
+    print(f"{sum(cut)} of {len(cut)} answers cut short, in {interview.duration_s / 60:.1f} minutes")
+    print("not measured:", " ".join(word.text for word in interview.words if word not in measured.words))
+    print("longest pauses:", sorted(round(pause.end_s - pause.start_s, 1) for pause in measured.pauses)[-15:])
+    print("word tasks:", [rounded(each.end_s - each.answer_s) for each in interview.questions if each.timer_s])
+    print("log:", dict(Counter(event.kind for event in interview.log)))
 
 
 def long_interview(minutes: int) -> Iterator[Item]:
@@ -128,9 +191,10 @@ def hour(out: Path, model: Path | None, minutes: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=("visit", "hour"))
+    parser.add_argument("what", choices=("visit", "alone", "hour"))
     parser.add_argument("--answer", nargs="+", default=["p_words"], help="The questions answered before the picture.")
     parser.add_argument("--model", type=Path, help="Score with this model, and so use its Whisper.")
+    parser.add_argument("--whisper", help="For `alone`.")
     parser.add_argument("--last-s", type=float, help="Repeat the last answer until it is this long.")
     parser.add_argument("--minutes", type=int, default=60)
     parser.add_argument("--screenshot", type=Path, help="Save the patient's screen as a PNG.")
@@ -138,6 +202,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as out:
         if arguments.what == "visit":
             visit(Path(out), arguments.model, [*arguments.answer, "picture"], arguments.last_s, arguments.screenshot)
+        elif arguments.what == "alone":
+            alone(Path(out), arguments.model, arguments.whisper)
         else:
             hour(Path(out), arguments.model, arguments.minutes)
 

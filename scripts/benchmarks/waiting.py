@@ -70,11 +70,10 @@ def rehearse(
     cues = [cue for cue in load_cues(read_script(), DEFAULT_SCRIPT.parent) if not cue.prompt.timer_s][: len(answers)]
     ends_s: list[float] = []
     waiting = iter(answers)
-    replies = {
-        cue.prompt.id: lambda room: ends_s.append(room.speak(next(waiting), rng.uniform(0.5, LONGEST_PAUSE_S)))
-        for cue in cues
-    }
-    done = Rehearsal(cues, {None: lambda room: room.press("skip"), **replies}, noise_db=noise_db).run()
+    done = Rehearsal(cues, {None: lambda room: room.press("skip")}, noise_db=noise_db)
+    for cue in cues:
+        done.replies[cue.prompt.id] = lambda room: ends_s.append(room.speak(next(waiting), rng.uniform(0.5, 10)))
+    done.run()
     for (asked, over_s), end_s in zip(spans(done.events, "question", "question", done.now_s), ends_s, strict=True):
         nudged = any(event.kind == "nudge" and asked.at_s < event.at_s < end_s - 0.4 for event in done.events)
         yield over_s < end_s, nudged, over_s - end_s

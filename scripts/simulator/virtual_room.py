@@ -20,6 +20,7 @@ ALSA_DEVICES = """
 pcm.!default { type pulse }
 pcm.desk_microphone { type pulse; device room.monitor; hint { show on; description "Desk microphone" } }
 """
+PLAYER = ["pacat", "--format=float32le", f"--rate={SAMPLE_RATE}", "--channels=1", "--latency-msec=200"]
 
 
 class Room:
@@ -62,10 +63,22 @@ class Room:
             ["pactl", "set-source-mute", "room.monitor", str(int(muted))], env=os.environ | self.environment, check=True
         )
 
+    @contextmanager
+    def humming(self, noise: np.ndarray) -> Iterator[None]:
+        """Play this noise meanwhile, as far as it lasts. Without any, the room is silent as no real one is."""
+        with tempfile.TemporaryFile() as file:
+            file.write(noise.astype("<f4").tobytes())
+            file.seek(0)
+            with subprocess.Popen(PLAYER, stdin=file, env=os.environ | self.environment) as player:
+                try:
+                    yield
+                finally:
+                    player.kill()
+
     def say(self, sound: np.ndarray) -> None:
         """Play 16 kHz sound into the room, and return when it has been heard."""
         subprocess.run(
-            ["pacat", "--format=float32le", f"--rate={SAMPLE_RATE}", "--channels=1", "--latency-msec=200"],
+            PLAYER,
             input=sound.astype("<f4").tobytes(),
             env=os.environ | self.environment,
             check=True,

@@ -11,6 +11,7 @@ PHRASES = {
     "thanks": "Thank you.",
     "keep_going": "Keep going until the tone.",
     "time_up": "Time is up. Thank you.",
+    "end": "That is the end. Please hand the computer back to the nurse.",
     "animals_reminder": "Any animals at all.",
     "p_words_reminder": "Words that begin with the letter P.",
 }

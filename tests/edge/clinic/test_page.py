@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import numpy as np
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -81,7 +82,7 @@ def begin(link, room, subject):
     do(link, "begin", **now)
 
 
-def test_one_visit_is_deleted_and_the_next_outlasts_three_faults(room, chromium, tmp_path):
+def test_one_visit_is_deleted_and_the_next_outlasts_four_faults(room, chromium, tmp_path):
     out = tmp_path / "out"
     with listening(room, "--whisper", "base.en", "--out", out) as (process, link), browser_page() as page:
         do(link, "choose_passcode", passcode=PASSCODE)
@@ -106,6 +107,14 @@ def test_one_visit_is_deleted_and_the_next_outlasts_three_faults(room, chromium,
         page.get_by_role("button", name="Carry on").click()
         await_question(page, 1)
 
+        with room.humming(np.random.default_rng(0).normal(0, 0.001, 60 * SAMPLE_RATE)):
+            page.wait_for_timeout(4500)  # long enough to be known as the room's own noise
+            room.mute(True)
+            expect(page.locator("#problem")).to_contain_text("Is it muted?")
+        room.mute(False)
+        page.get_by_role("button", name="Carry on").click()
+        await_question(page, 1)
+
         (folder,) = plan.unfinished(out)
         unlimited = resource.RLIM_INFINITY
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, ((folder / plan.STREAM).stat().st_size + 5000, unlimited))
@@ -122,5 +131,5 @@ def test_one_visit_is_deleted_and_the_next_outlasts_three_faults(room, chromium,
         assert process.wait(120) == 0
     interview = read_interview(folder / "interview.json")
     assert interview.visit.subject == "stays"
-    assert [event.kind for event in interview.log].count("pause") == 2
+    assert [event.kind for event in interview.log].count("pause") == 3
     assert len([word for word in interview.words if word.role == "patient"]) >= 3
