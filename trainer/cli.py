@@ -2,10 +2,11 @@
 
 from shared.runtime.command import new_app, run
 from trainer.commands import adapt, evaluate, export, fit, keygen, paper, validate
+from trainer.commands.options import grouped
 
 app = new_app("Train, evaluate and exchange models. A research tool, not a medical device.")
-for command in (fit, evaluate, paper, keygen, export, validate, adapt):
-    command.register(app)
+for command in (fit.fit, evaluate.evaluate, paper.paper, keygen.keygen, export.export, validate.validate, adapt.adapt):
+    app.command()(grouped(command))
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from shared import __version__
 from shared.interview.recipe import Recipe
+from shared.model_file.combination import Combination
 from shared.model_file.results import Results, Screening, SiteCheck, Target
 
 FORMAT_VERSION = 2
@@ -80,6 +81,7 @@ class ModelInfo:
     target: Target | None = None
     sites: SiteCheck | None = None
     retest: Retest | None = None
+    combination: Combination | None = None
     release: str = __version__
     format_version: int = FORMAT_VERSION
 
@@ -101,6 +103,11 @@ class ModelInfo:
     @property
     def outputs(self) -> int:
         return len(self.classes) or 1
+
+    @property
+    def untested(self) -> bool:
+        """A combined model, until its sites have returned their results."""
+        return self.results is not None and self.results.untested
 
     def caption(self, name: str) -> str:
         """A class in words, or "". Only the paper's four together go without saying: "ND" can also be no dementia."""

@@ -31,6 +31,11 @@ class Results:
     false_alarms: float | None = None  # the share of test rows that the novelty check flagged
 
     @property
+    def untested(self) -> bool:
+        """Results of no people, whose figures mean nothing."""
+        return not self.people
+
+    @property
     def beats_chance(self) -> bool:
         return self.interval[0] > self.chance
 

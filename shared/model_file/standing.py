@@ -1,17 +1,30 @@
 """What a model's scores are worth: its record, whether it may score anyone, and whether it has seen these people."""
 
+from typing import Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
 from shared.model_file.decision import standard_scores
 from shared.model_file.info import FEWEST_PEOPLE, ModelInfo
+from shared.model_file.results import Results, Target
 
 COINCIDENCE = 1e-4  # how seldom new people may be taken for the training people
 WILD_SDS = 6.0
 MOST_COMPARED = 1000
 
 
-def track_record(info: ModelInfo) -> str:
+class Tested(Protocol):
+    """A model's description, or any record that keeps these parts of it."""
+
+    @property
+    def results(self) -> Results | None: ...
+
+    @property
+    def target(self) -> Target | None: ...
+
+
+def track_record(info: Tested) -> str:
     """The headline figure in one line, for a model of either kind."""
     if info.target:
         errors = info.target.errors
@@ -21,6 +34,8 @@ def track_record(info: ModelInfo) -> str:
             f"the mean alone {errors.mean_rmse:.3g}) on {errors.people:,} people"
         )
     assert info.results
+    if info.results.untested:
+        return "untested"
     results, (low, high) = info.results, info.results.interval
     return (
         f"macro-F1 {results.macro_f1:.0%} ({low:.0%} to {high:.0%}; chance {results.chance:.0%}) "
@@ -31,6 +46,11 @@ def track_record(info: ModelInfo) -> str:
 def why_no_score(info: ModelInfo) -> str | None:
     """Why this model may score no one, and what to do about it. None if it may."""
     again = "Train it again on more people, or install another."
+    if info.untested:
+        return (
+            "The model is untested: the sites that contributed to it have not all returned their results. "
+            "Ask the site that combined it for the tested model."
+        )
     if info.sites and not info.sites.holds:
         return (
             "The model has not been shown to work at a site that it did not learn from, so it may have learnt the "

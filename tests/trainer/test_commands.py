@@ -28,6 +28,8 @@ def test_a_fresh_process_writes_the_same_model_quietly(command, table, saved, tm
     assert all(line.startswith(("Training", "Wrote")) for line in done.stderr.splitlines() if line)
     assert sorted(each.name for each in out.iterdir() if each.name != ".lock") == [
         "model.onnx",
+        "predictions.csv",
+        "report-files",
         "report.html",
         "results.json",
     ]

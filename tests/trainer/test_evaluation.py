@@ -16,11 +16,13 @@ def test_on_noise_every_method_is_at_chance_though_each_persons_visits_are_alike
     rng = np.random.default_rng(0)
     table = made_up_table(signal=0, visits=3, age=np.repeat(rng.normal(70, 5, 60), 3))
     result = evaluate(replace(table, features=(*table.features[:-1], "mfcc_1")), repeats=1)
-    assert list(result.summary.methods) == list(METHODS)
+    assert list(result.summary.methods) == [
+        name for name, method in METHODS.items() if method.for_classes and name != "site"
+    ]
     for name, score in result.summary.methods.items():
         assert score.interval[0] < 0.5, name
     assert np.mean([score.macro_f1 for score in result.summary.methods.values()]) == pytest.approx(0.5, abs=0.1)
-    assert "not shown to work" in page.render(result.summary, result.scatter)
+    assert "not shown to work" in page.files(result.summary, result.scatter)["report.html"]
 
 
 def test_a_methods_score_does_not_depend_on_its_company(table):
@@ -40,7 +42,7 @@ def test_permutations_sites_and_confounds(made_up_table):
     assert {site: group.people for site, group in summary.sites.by_site.items()} == dict.fromkeys(table.site, 20)
     assert summary.differences[0].difference == pytest.approx(summary.macro_f1 - 1)
     assert "age and sex alone scored 100.0" in words.for_terminal(summary)
-    assert "At a new site" in page.render(summary, result.scatter)
+    assert "At a new site" in page.files(summary, result.scatter)["report.html"]
 
 
 def test_someone_seen_at_two_sites_is_never_on_both_sides(made_up_table):
@@ -49,7 +51,7 @@ def test_someone_seen_at_two_sites_is_never_on_both_sides(made_up_table):
     dataset = Dataset.of(made_up_table(visits=2, site=site))
     splits, skipped = plan.leave_sites_out(dataset, 0)
     assert len(splits) == 2 and not skipped
-    for split in splits.values():
+    for split in splits:
         assert not set(dataset.rows.people[split.train]) & set(dataset.rows.people[split.test])
 
 
@@ -89,13 +91,13 @@ def test_a_table_past_the_limit_is_refused(made_up_table):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"repeats": 0}, "--repeats"),
+        ({"repeats": 0}, "`repeats=`"),
         ({"people": 4}, "10 or more"),
         ({"people": 80}, "which has 30"),
-        ({"permutations": -1}, "--permutations"),
+        ({"permutations": -1}, "`permutations=`"),
         ({"methods": ["magic"]}, "no method 'magic'"),
         ({"methods": ["default-no-mfcc"]}, "nothing for"),
-        ({"seed": -1}, "--seed"),
+        ({"seed": -1}, "`seed=`"),
     ],
 )
 def test_wrong_options_are_refused(table, options, message):

@@ -92,7 +92,7 @@ def test_the_smallest_table_that_the_folds_allow(made_up_table):
     assert result.model.info.thresholds == (0, 0)
     assert result.model.info.results.sensitivity == {"HC": None, "ND": None}
     assert not result.model.info.results.beats_chance
-    assert "not shown to work" in page.render(result.summary, result.scatter)
+    assert "not shown to work" in page.files(result.summary, result.scatter)["report.html"]
 
 
 def test_no_file_holds_a_subject_code_or_anyones_value(table, fold_fit):
@@ -110,9 +110,9 @@ def test_no_file_holds_a_subject_code_or_anyones_value(table, fold_fit):
 def test_the_report_is_whole_marks_simulation_and_keeps_names_as_text(fold_fit):
     hostile = "<script>$x_{</script>"
     summary = replace(fold_fit.summary, simulated=True, importance={hostile: 1.0}, people={hostile: 30, "ND": 30})
-    html = page.render(summary, fold_fit.scatter)
+    html = page.files(summary, fold_fit.scatter)["report.html"]
     assert "<script" not in html and "http" not in html.replace("http-equiv", "")
     assert html.count("data:image/svg+xml") == 4
-    for words in ("SIMULATED", "Augmentation", "Age and sex alone", "Women", summary.data_digest, "--fold 5"):
+    for words in ("SIMULATED", "Augmentation", "Age and sex alone", "Women", summary.data_digest, "fold 5"):
         assert words in html
-    assert msgspec.to_builtins(summary)["format_version"] == 1
+    assert msgspec.to_builtins(summary)["format_version"] == 2

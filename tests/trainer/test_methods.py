@@ -15,10 +15,12 @@ from trainer.networks.network import Network
 
 @pytest.fixture(scope="module")
 def lesson(table):
-    return Lesson(Dataset.of(replace(table, features=(*table.features[:-1], "mfcc_1"))), (0,))
+    return Lesson(
+        Dataset.of(replace(table, features=(*table.features[:-1], "mfcc_1"), site=np.repeat(["a", "b"], 30))), (0,)
+    )
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.for_classes])
 def test_the_contract(lesson, made_up_table, name):
     method, dataset = METHODS[name], lesson.dataset
     assert method.applies(dataset)

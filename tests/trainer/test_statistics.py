@@ -7,9 +7,11 @@ from sklearn import metrics as reference
 
 from shared.model_file.decision import novelty_ratio
 from trainer.data import metrics
-from trainer.data.describe import class_spreads, novelty_check, set_thresholds, spreads
+from trainer.data.describe import class_spreads, novelty_check, spreads
 from trainer.data.rows import Rows, person_weights
-from trainer.data.splits import assign_folds, people_by_class, sample_people, seeded, shuffle_labels
+from trainer.data.splits import assign_folds, people_by_class, sample_people, seeded, shuffle_outcomes
+from trainer.data.thresholds import set_thresholds
+from trainer.study import intervals
 
 seeds = st.integers(0, 1000)
 
@@ -36,7 +38,7 @@ def test_samples_are_balanced_and_shuffles_move_whole_people(sizes, seed):
     sample = rows.take(sample_people(rows, "abcde", 7 * len(sizes) + 1, seeded(seed)))
     assert sorted(people_by_class(sample)) == [7] * (len(sizes) - 1) + [8]
     assert len(sample) == np.isin(rows.people, sample.people).sum()
-    assert people_by_class(shuffle_labels(rows, seeded(seed))) == sizes
+    assert people_by_class(shuffle_outcomes(rows, seeded(seed))) == sizes
 
 
 @given(st.integers(2, 5), seeds)
@@ -57,11 +59,13 @@ def test_metrics_agree_with_scikit_learn(classes, seed):
 
 
 def test_intervals_hold_the_truth_and_are_never_a_point():
-    rng = seeded(0)
-    hits = rng.binomial(20, 0.75, size=(300, 2))
-    intervals = np.array([metrics.f1_interval(np.array([[a, 20 - a], [20 - b, b]])) for a, b in hits])
-    assert 0.91 < np.mean((intervals[:, 0] <= 0.75) & (intervals[:, 1] >= 0.75)) < 0.99
-    low, high = metrics.f1_interval(6 * np.eye(2))
+    def interval(matrix):
+        return intervals.interval(intervals.mean_f1(intervals.plausible_matrices(matrix)), intervals.mean_f1(matrix))
+
+    hits = seeded(0).binomial(20, 0.75, size=(300, 2))
+    ends = np.array([interval(np.array([[a, 20 - a], [20 - b, b]])) for a, b in hits])
+    assert 0.91 < np.mean((ends[:, 0] <= 0.75) & (ends[:, 1] >= 0.75)) < 0.99
+    low, high = interval(6 * np.eye(2))
     assert low < 0.85 and high == 1
 
 

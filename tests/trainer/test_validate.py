@@ -10,7 +10,8 @@ from shared.runtime.errors import InputError
 from shared.table.sheet import write_csv
 from tests.shared.made_up import made_up_model, made_up_table
 from trainer.report.validation import for_terminal
-from trainer.sites.validating import read_local_table, validate
+from trainer.sites.local import read_local_table
+from trainer.sites.validating import validate
 
 RECIPE = Recipe({"acoustic": 1}, "base.en@1", "greedy", "segmentation@1", "standard@1")
 

@@ -31,7 +31,3 @@ def export(
         say("This model was trained on simulated data. Its card says so, and no site can make it the default.")
     say(f"Signed with {keys.PublicKey(private.public_key().public_bytes_raw()).fingerprint}.")
     print(path)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(export)

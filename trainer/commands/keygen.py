@@ -29,7 +29,3 @@ def keygen(
     path = keys.write_public_key(public, out)
     say(f"Send {path.name} to other sites, and read them its fingerprint by telephone: {public.fingerprint}")
     print(path)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(keygen)

@@ -5,30 +5,31 @@ from typing import Annotated
 
 import typer
 
-from trainer.commands import options
+from trainer.commands.options import Columns, option
 
 
 def validate(
     model: Annotated[str, typer.Argument(help="An installed model, a signed file or a model.onnx.")],
-    table: Annotated[Path, typer.Argument(help="This site's people, with their classes.")],
+    table: Annotated[Path, typer.Argument(help="This site's people, with their classes or scores.")],
+    *,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write DIR/validation.json.")] = None,
-    subject: options.Subject = "subject",
-    label: options.Label = "label",
+    columns: Columns,
+    target: Annotated[
+        str | None, option("COLUMN", "The column of scores, if it is not named as the model's was.")
+    ] = None,
 ) -> None:
     """Say how a model does on this site's people, and which features have shifted."""
     from shared.exchange.store import open_named
+    from shared.runtime.command import as_options
     from shared.runtime.storage import as_json
     from trainer.report.validation import for_terminal
     from trainer.sites import validating
+    from trainer.sites.local import read_local_table
     from trainer.study import outputs
 
     opened = open_named(model)
-    found = validating.validate(opened, validating.read_local_table(table, opened, subject, label))
+    found = validating.validate(opened, read_local_table(table, opened, columns.subject, columns.label, target))
     if out:
         outputs.check_out(out, holds_model=True)
         outputs.write_outputs(out, {"validation.json": as_json(found)})
-    print(for_terminal(found))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(validate)
+    print(as_options(for_terminal(found)))

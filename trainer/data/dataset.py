@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +11,13 @@ from numpy.typing import NDArray
 from shared.features.catalogue import BY_NAME
 from shared.runtime.errors import InputError
 from shared.table import Table
+from trainer.data.averages import publishable
 from trainer.data.rows import Rows
 from trainer.data.scaling import standard_scaler
-from trainer.data.splits import check_classes
+from trainer.data.splits import FOLDS, check_classes
 
+EVERYONE = "everyone"  # the one class of a table with a score to estimate
+SEXES = {"F": "Women", "M": "Men"}
 MAX_ROWS = 50_000
 MAX_CLASSES = 100
 
@@ -26,21 +30,42 @@ class Dataset:
     age: NDArray[np.float64] | None = None
     sex: NDArray[np.str_] | None = None
     site: NDArray[np.str_] | None = None
+    known: NDArray[np.float64] | None = None  # a test's score that speech is compared with
+    origins: NDArray[np.intp] | None = None  # each row's place in the table
+    target: str | None = None  # the name of the score to estimate, in place of classes
     sexes: tuple[str, ...] = ()  # the codes in the whole table, so that any part of it has the same columns
+    sites: tuple[str, ...] = ()
 
     @staticmethod
-    def of(table: Table) -> "Dataset":
+    def of(table: Table, known: NDArray[np.float64] | None = None) -> "Dataset":
         """Rows are sorted, so that their order in the file changes no result."""
-        rows = Rows.of(table.values, table.labels, table.subjects)
+        labels = table.labels if table.target is None else np.full(len(table.subjects), EVERYONE)
+        rows = replace(Rows.of(table.values, labels, table.subjects), targets=table.target)
         by_name = np.nan_to_num(rows.values[:, np.argsort(table.features)], nan=np.inf)
-        order = np.lexsort((*by_name.T, rows.labels, rows.people))
-        classes = tuple(np.unique(table.labels).tolist())
-        sexes = () if table.sex is None else tuple(sorted(set(table.sex.tolist()) - {""}))
-        return Dataset(rows, classes, table.features, table.age, table.sex, table.site, sexes).take(order)
+        sexes, sites = (
+            () if each is None else tuple(sorted(set(each.tolist()) - {""})) for each in (table.sex, table.site)
+        )
+        dataset = Dataset(
+            rows,
+            tuple(np.unique(labels).tolist()),
+            table.features,
+            table.age,
+            table.sex,
+            table.site,
+            known,
+            origins=np.arange(len(rows)),
+            target=None if table.target is None else table.target_name,
+            sexes=sexes,
+            sites=sites,
+        )
+        return dataset.take(np.lexsort((*by_name.T, rows.outcomes, rows.people)))
 
     def checked(self) -> "Dataset":
         """Refuse, before any training starts, a table that cannot be cross-validated."""
-        check_classes(self.rows, self.classes)
+        if self.target is None:
+            check_classes(self.rows, self.classes)
+        elif self.rows.headcount < 2 * FOLDS or not publishable(self.rows.outcomes[:, None], self.rows.people)[1][0]:
+            raise InputError(f"Estimating {self.target} needs {2 * FOLDS} people whose scores vary. Add people.")
         if len(self.rows) > MAX_ROWS or len(self.classes) > MAX_CLASSES:
             raise InputError(
                 f"Training takes up to {MAX_ROWS:,} rows and {MAX_CLASSES} classes. "
@@ -50,8 +75,13 @@ class Dataset:
         return self
 
     def take(self, rows: NDArray) -> "Dataset":
-        age, sex, site = (None if each is None else each[rows] for each in (self.age, self.sex, self.site))
-        return replace(self, rows=self.rows.take(rows), age=age, sex=sex, site=site)
+        arrays: dict[str, Any] = {name: part[rows] for name, part in vars(self).items() if isinstance(part, np.ndarray)}
+        return replace(self, rows=self.rows.take(rows), **arrays)
+
+    def without(self, features: Collection[str]) -> "Dataset":
+        kept = np.sort(self.columns(features))
+        rows = self.rows.with_values(self.rows.values[:, kept])
+        return replace(self, rows=rows, features=tuple(self.features[at] for at in kept))
 
     def columns(self, without: Collection[str] = ()) -> NDArray[np.intp]:
         """The features' positions, in the order of their names."""
@@ -60,10 +90,24 @@ class Dataset:
     def empty_cells(self) -> NDArray[np.bool_]:
         return np.isnan(self.rows.values[:, self.columns()])
 
+    def ages(self) -> NDArray[np.float64]:
+        return np.full((len(self.rows), 1), np.nan) if self.age is None else self.age[:, None]
+
+    def known_scores(self) -> NDArray[np.float64]:
+        return np.full((len(self.rows), 1), np.nan) if self.known is None else self.known[:, None]
+
     def age_and_sex(self) -> NDArray[np.float64]:
-        age = np.full(len(self.rows), np.nan) if self.age is None else self.age
-        sex = np.full(len(self.rows), "") if self.sex is None else self.sex
-        return np.column_stack([age, *(sex == code for code in self.sexes)])
+        return np.column_stack([self.ages(), *self.by_sex().values()])
+
+    def by_sex(self) -> dict[str, NDArray[np.bool_]]:
+        return {SEXES.get(code, f"Sex {code}"): np.asarray(self.sex == code) for code in self.sexes}
+
+    def by_site(self) -> dict[str, NDArray[np.bool_]]:
+        return {name: np.asarray(self.site == name) for name in self.sites}
+
+    def which_site(self) -> NDArray[np.float64]:
+        """A column for each site, if there are several."""
+        return np.column_stack(list(self.by_site().values()) if self.sites[1:] else [np.zeros(len(self.rows))])
 
     @property
     def accompanied(self) -> NDArray[np.bool_] | None:
@@ -74,8 +118,8 @@ class Dataset:
     @property
     def fingerprint(self) -> str:
         """Changes whenever anything that a trial can see does."""
-        described = [None if each is None else each.tolist() for each in (self.age, self.sex, self.site)]
-        digest = hashlib.sha256(repr((self.classes, self.features, described)).encode())
-        for array in (self.rows.values, self.rows.labels, self.rows.people):
+        described = [None if each is None else each.tolist() for each in (self.age, self.sex, self.site, self.known)]
+        digest = hashlib.sha256(repr((self.classes, self.features, self.target, described)).encode())
+        for array in (self.rows.values, self.rows.outcomes, self.rows.people):
             digest.update(array.tobytes())
         return digest.hexdigest()

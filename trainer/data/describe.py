@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special, stats
+from scipy import stats
 
-from shared.model_file import FEWEST_PEOPLE, Cohort, Novelty, Spread
-from shared.model_file.decision import COVERAGE, FALSE_ALARMS, standard_scores, strangeness
-from trainer.data.averages import moments, publishable
-from trainer.data.rows import Rows
+from shared.model_file import FEWEST_PEOPLE, Cohort, Novelty, Retest, Spread
+from shared.model_file.decision import FALSE_ALARMS, standard_scores, strangeness
+from trainer.data.averages import moments, publishable, tamed, without_wild
+from trainer.data.rows import Rows, person_weights
 from trainer.data.splits import assign_folds, people_by_class, seeded
 
 Spreads = tuple[Spread | None, ...]
@@ -20,6 +20,7 @@ NOVELTY_FOLDS = 8
 def spreads(rows: Rows) -> Spreads:
     if not len(rows):
         return (None,) * rows.values.shape[1]
+    rows = tamed(rows)
     allowed, varying = publishable(rows.values, rows.people)
     means, sds = moments(rows.values, rows.weights)
     return tuple(
@@ -30,10 +31,14 @@ def spreads(rows: Rows) -> Spreads:
 
 def class_spreads(rows: Rows) -> list[Spreads]:
     """By class. A feature is left out of all if taking them from the overall figures would reveal a few people."""
-    found = [spreads(rows.take(rows.labels == label)) for label in range(rows.classes)]
+    rows = tamed(rows)
+    parts = [rows.take(rows.labels == label) for label in range(rows.classes)]
+    found = [spreads(part) for part in parts]
     hidden = np.array([[each is None for each in one] for one in found])
     rest = np.where(hidden[rows.labels], rows.values, np.nan)
     safe = publishable(rest, rows.people)[0] | np.isnan(rest).all(axis=0)
+    for part in parts:  # a cell that is wild only within its class is still in the overall figures
+        safe &= (np.isnan(tamed(part).values) == np.isnan(part.values)).all(axis=0)
     return [tuple(each if shown else None for each, shown in zip(one, safe, strict=True)) for one in found]
 
 
@@ -47,35 +52,32 @@ def describe_cohort(rows: Rows, classes: Sequence[str], age: NDArray | None, ave
     return Cohort(
         people=dict(zip(classes, people_by_class(rows), strict=True)),
         overall=spreads(averaged),
-        by_class=dict(zip(classes, class_spreads(averaged), strict=True)),
+        by_class=dict(zip(classes, class_spreads(averaged), strict=True)) if rows.targets is None else {},
         age=spreads(ages)[0],
         age_by_class={name: each for name, (each,) in zip(classes, class_spreads(ages), strict=True)},
     )
 
 
-def set_thresholds(held_out: Rows, probabilities: NDArray) -> tuple[float, ...]:
-    """For each class, the probability that 90% of its people reach, from predictions that did not learn from them.
-
-    This is class-wise conformal prediction with a smoothed quantile, since the plain one is one person's score. A class
-    of too few people gets 0: it is never ruled out.
-    """
-    thresholds = [0.0] * held_out.classes
-    for label, people in enumerate(people_by_class(held_out)):
-        if people >= FEWEST_PEOPLE:
-            own = held_out.labels == label
-            scores = special.logit(probabilities[own, label].clip(1e-9, 1 - 1e-9))
-            level = ((1 - COVERAGE) * (people + 1) - 0.5) / people
-            thresholds[label] = float(special.expit(_smooth_quantile(scores, held_out.weights[own], level, people)))
-    return tuple(thresholds)
-
-
-def _smooth_quantile(scores: NDArray, weights: NDArray, level: float, people: int) -> float:
-    width = 0.6 * max(float(scores.std()), 1e-6) * people**-0.2
-    return optimize.brentq(
-        lambda point: np.average(special.ndtr((point - scores) / width), weights=weights) - level,
-        scores.min() - 9 * width,
-        scores.max() + 9 * width,
-    )
+def retest(rows: Rows, held_out: NDArray | None) -> Retest | None:
+    """How far the features, and a model's `held_out` outputs, moved between visits of one person in one class."""
+    _, spells, visits = np.unique(rows.people * rows.classes + rows.labels, return_inverse=True, return_counts=True)
+    again = visits[spells] > 1
+    if (people := len(np.unique(rows.people[again]))) < FEWEST_PEOPLE:
+        return None
+    outputs = np.full((len(rows), rows.classes), np.nan) if held_out is None else held_out
+    order = np.flatnonzero(again)[np.argsort(spells[again], kind="stable")]
+    values, owners = np.hstack([tamed(rows).values, outputs])[order], spells[order]
+    # Rows are sorted by value, so neighbours are too alike: each visit is set against the mean of that person's.
+    _, starts, owners = np.unique(owners, return_index=True, return_inverse=True)
+    counts = np.add.reduceat((~np.isnan(values)).astype(float), starts)[owners]
+    means = np.add.reduceat(np.nan_to_num(values), starts)[owners] / counts.clip(min=1)
+    moves = np.where(counts > 1, (values - means) * np.sqrt(2 * counts / (counts - 1).clip(min=1)), np.nan)
+    moves = without_wild(moves, rows.people[order])
+    sds = moments(moves, person_weights(rows.people[order]))[1]
+    reach = stats.t.ppf(0.975, len(order) - len(starts))
+    shown = publishable(moves, rows.people[order])[0]
+    found = tuple(float(f"{reach * sd:.3g}") if safe else None for sd, safe in zip(sds, shown, strict=True))
+    return Retest(people, found[: rows.values.shape[1]], found[rows.values.shape[1] :])
 
 
 def novelty_check(rows: Rows) -> Novelty | None:

@@ -105,31 +105,6 @@ def coverage(labels: NDArray, sets: NDArray[np.bool_], weights: NDArray) -> Floa
     return share(np.bincount(labels, weights * held, classes), np.bincount(labels, weights, classes))
 
 
-def plausible_matrices(matrix: Floats, inflation: float = 1.0) -> Floats:
-    """Draws of the true confusion matrix, by the Bayesian bootstrap with Jeffreys' prior on each class's hit rate.
-
-    `inflation` multiplies the variance, for test people whose predictions came from overlapping training sets.
-    """
-    classes = len(matrix)
-    prior = np.where(np.eye(classes, dtype=bool), 0.5, 0.5 / (classes - 1)) * (matrix.sum(axis=1, keepdims=True) > 0)
-    draws = max(200, min(4000, 4_000_000 // classes**2))
-    drawn = np.random.default_rng(0).gamma((matrix + prior) / inflation, size=(draws, classes, classes))
-    # Each class keeps its size, as it does in a stratified design.
-    return np.nan_to_num(share(drawn, drawn.sum(axis=-1, keepdims=True))) * matrix.sum(axis=1, keepdims=True)
-
-
-def interval(draws: Floats, estimate: float) -> tuple[float, float]:
-    """The middle 95% of the draws, stretched to hold the estimate, which the prior can leave outside at 0 or 1."""
-    low, high = np.quantile(draws, [0.025, 0.975])
-    return min(float(low), estimate), max(float(high), estimate)
-
-
-def f1_interval(matrix: Floats, inflation: float = 1.0) -> tuple[float, float]:
-    """The 95% interval of a confusion matrix's macro-F1."""
-    draws = np.nanmean(class_f1(plausible_matrices(matrix, inflation)), axis=-1)
-    return interval(draws, float(np.nanmean(class_f1(matrix))))
-
-
-def overlap_inflation(folds: int, repeats: int) -> float:
-    """Nadeau and Bengio's variance of a cross-validated mean, over that of one independent test of everyone."""
-    return 1.0 if folds < 2 else 1 / repeats + folds / (folds - 1)
+def rmse(targets: NDArray, estimates: NDArray, weights: NDArray) -> float:
+    """`estimates` is (rows, 1), as a model gives them."""
+    return float(np.sqrt(np.average((estimates[:, 0] - targets) ** 2, weights=weights)))

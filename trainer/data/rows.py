@@ -1,6 +1,6 @@
 """Labelled rows as the methods see them: numbers only, with no subject codes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ class Rows:
     labels: NDArray[np.intp]  # the class's number
     people: NDArray[np.intp]  # the subject's number
     classes: int
+    targets: NDArray[np.float64] | None = None  # a score to estimate; everyone is then in one class
 
     @staticmethod
     def of(values: ArrayLike, labels: ArrayLike, subjects: ArrayLike | None = None) -> "Rows":
@@ -27,7 +28,8 @@ class Rows:
         return len(self.labels)
 
     def take(self, rows: NDArray) -> "Rows":
-        return Rows(self.values[rows], self.labels[rows], self.people[rows], self.classes)
+        targets = None if self.targets is None else self.targets[rows]
+        return Rows(self.values[rows], self.labels[rows], self.people[rows], self.classes, targets)
 
     def join(self, other: "Rows") -> "Rows":
         values, labels, people = (
@@ -36,7 +38,14 @@ class Rows:
         return Rows(values, labels, people, self.classes)
 
     def with_values(self, values: NDArray) -> "Rows":
-        return Rows(values, self.labels, self.people, self.classes)
+        return replace(self, values=values)
+
+    @property
+    def outcomes(self) -> NDArray:
+        return self.labels if self.targets is None else self.targets
+
+    def with_outcomes(self, outcomes: NDArray) -> "Rows":
+        return replace(self, labels=outcomes) if self.targets is None else replace(self, targets=outcomes)
 
     @cached_property
     def headcount(self) -> int:

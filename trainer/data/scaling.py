@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from shared.model_file import FEWEST_PEOPLE, as_float32
 from shared.runtime.errors import InputError
-from trainer.data.averages import moments, publishable
+from trainer.data.averages import moments, publishable, tamed
 from trainer.data.rows import Rows
 
 FARTHEST = 50.0  # scaled values are cut off here, so that no input can overflow a network
@@ -35,6 +35,7 @@ class Scaler:
 
 def standard_scaler(rows: Rows) -> Scaler:
     """Means and SDs of the columns that vary, and that enough people have for an average to hide each of them."""
+    rows = tamed(rows)
     means, sds = moments(rows.values, rows.weights)
     (columns,) = np.nonzero(publishable(rows.values, rows.people)[1] & (sds > SMALLEST_SCALE))
     if not len(columns):
@@ -53,7 +54,7 @@ def pixel_scaler(rows: Rows) -> Scaler:
 def robust_scaler(rows: Rows) -> Scaler:
     """Huber's winsorised means and SDs, which wild values barely move. Unlike medians, they are nobody's value."""
     plain = standard_scaler(rows)
-    values = rows.values[:, plain.columns]
+    values = tamed(rows).values[:, plain.columns]
     centres, scales = plain.centres, plain.scales
     for _ in range(4):
         reach = WINSOR_SDS * scales.astype(float)

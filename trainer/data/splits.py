@@ -38,6 +38,16 @@ def people_by_class(rows: Rows) -> list[int]:
     return [len(np.unique(rows.people[rows.labels == label])) for label in range(rows.classes)]
 
 
+def thin_out(rows: Rows, share: float, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """The rows of about that share of each class's people. Under one random stream, a larger share holds a smaller."""
+    people, strata = _strata(rows)
+    order, kept = rng.permutation(len(strata)), np.zeros(len(strata), bool)
+    for stratum in np.unique(strata):
+        own = order[strata[order] == stratum]
+        kept[own[: round(share * len(own))]] = True
+    return kept[people]
+
+
 def check_classes(rows: Rows, names: Sequence[str]) -> None:
     if len(names) < 2:
         raise InputError("The table has only one class. Training needs people of two or more.")
@@ -52,8 +62,8 @@ def check_classes(rows: Rows, names: Sequence[str]) -> None:
 
 def sample_people(rows: Rows, names: Sequence[str], count: int, rng: np.random.Generator) -> NDArray[np.intp]:
     """The rows of `count` people, as near equal in each class as `count` allows."""
-    if count < FOLDS * rows.classes:
-        raise InputError(f"--people must be {FOLDS * rows.classes} or more: {FOLDS} for each class. It is {count}.")
+    if count < (least := FOLDS * max(rows.classes, 2)):
+        raise InputError(f"`people=` must be {least} or more for {FOLDS} folds of this table. It is {count}.")
     sizes = np.array(people_by_class(rows))
     shares = np.full(rows.classes, count // rows.classes)
     shares[np.argsort(-sizes, kind="stable")[: count % rows.classes]] += 1
@@ -62,17 +72,17 @@ def sample_people(rows: Rows, names: Sequence[str], count: int, rng: np.random.G
         free = np.setdiff1d(rows.people[rows.labels == label], chosen)
         if len(free) < shares[label]:
             raise InputError(
-                f"--people {count} needs {shares[label]} of class {names[label]}, which has {len(free)}. Ask for fewer."
+                f"`people={count}` needs {shares[label]} of class {names[label]}, which has {len(free)}. Ask for fewer."
             )
         chosen.extend(rng.permutation(free)[: shares[label]])
     return np.flatnonzero(np.isin(rows.people, chosen))
 
 
-def shuffle_labels(rows: Rows, rng: np.random.Generator) -> Rows:
-    """Give each person another's classes, so that the features can no longer tell anything about them."""
+def shuffle_outcomes(rows: Rows, rng: np.random.Generator) -> Rows:
+    """Give each person another's classes or scores, so that the features can no longer tell anything about them."""
     order = np.argsort(rows.people, kind="stable")
     visits = np.split(order, np.unique(rows.people[order], return_index=True)[1][1:])
-    labels = rows.labels.copy()
+    outcomes = rows.outcomes.copy()
     for own, donor in zip(visits, rng.permutation(len(visits)), strict=True):
-        labels[own] = np.resize(rows.labels[visits[donor]], len(own))
-    return Rows(rows.values, labels, rows.people, rows.classes)
+        outcomes[own] = np.resize(rows.outcomes[visits[donor]], len(own))
+    return rows.with_outcomes(outcomes)

@@ -6,16 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.base import is_regressor
+from sklearn.dummy import DummyRegressor
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.model_selection import PredefinedSplit
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from trainer.data.rows import Rows
+from trainer.data.splits import FOLDS, assign_folds
 
 TREES = 200
+PENALTIES = np.logspace(-3, 4, 15)
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,8 @@ class Standard:
 
     def predict(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
         asked = self.scaling.transform(values).clip(-1e6, 1e6)
+        if is_regressor(self.estimator):
+            return self.estimator.predict(asked)[:, None]
         if isinstance(self.estimator, SVC):
             # Platt scaling on so few people overturns many of the SVM's decisions, so its margins stand in.
             margins = self.estimator.decision_function(asked)
@@ -40,10 +47,26 @@ class Standard:
 def fit_baseline(name: str, train: Rows, rng: np.random.Generator) -> Standard:
     """Empty cells get the train mean, and columns are standardised."""
     scaling = make_pipeline(SimpleImputer(keep_empty_features=True), StandardScaler())
-    estimator = {
+    learn = scaling.fit_transform(train.values)
+    estimator = _classifier(name, rng) if train.targets is None else _regressor(name, train, rng)
+    return Standard(scaling, estimator.fit(learn, train.outcomes, sample_weight=train.weights), train.classes)
+
+
+def _classifier(name: str, rng: np.random.Generator) -> Any:
+    return {
         "linear": LogisticRegression(max_iter=1000),
         "forest": RandomForestClassifier(TREES, random_state=int(rng.integers(2**31))),
         "svm": SVC(),
     }[name]
-    estimator.fit(scaling.fit_transform(train.values), train.labels, sample_weight=train.weights)
-    return Standard(scaling, estimator, train.classes)
+
+
+def _regressor(name: str, train: Rows, rng: np.random.Generator) -> Any:
+    if name == "mean":
+        return DummyRegressor()
+    if name == "forest":
+        return RandomForestRegressor(TREES, random_state=int(rng.integers(2**31)))
+    if train.headcount == len(train):
+        return RidgeCV(PENALTIES)
+    # Leaving out one row would leave in that person's other visits, and so pick far too light a penalty.
+    folds = PredefinedSplit(assign_folds(train, FOLDS, rng))
+    return RidgeCV(PENALTIES, scoring="neg_mean_squared_error", cv=folds)

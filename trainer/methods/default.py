@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special
 
-from trainer.data.describe import set_thresholds
 from trainer.data.rows import Rows
 from trainer.data.scaling import Scaler, robust_scaler
 from trainer.data.splits import INNER_FOLDS, assign_folds, seeded
+from trainer.data.thresholds import set_thresholds
 from trainer.generators import GENERATORS
 from trainer.methods.experts import AUGMENTED_EXPERT, solved_experts, trained_experts
 from trainer.methods.method import Fitted, Tick

@@ -26,10 +26,10 @@ def solved_experts(rows: Rows) -> dict[str, Branch]:
     """The experts whose one trained layer has an exact solution, for robustly scaled rows."""
     many, few = views.step_views(rows, powers=(0.6, 1.2))
     return {
-        "linear": _solve(rows, views.smooth_view(rows), None, penalty=0.2),
-        "shrunken linear": _solve(rows, views.gated_view(rows, power=0.25), None, penalty=3.0),
-        "many steps": _solve_waves(rows, many),
-        "few steps": _solve_waves(rows, few),
+        "linear": _solve(rows, Branch((), views.smooth_view(rows)), penalty=0.2),
+        "shrunken linear": _solve(rows, Branch((), views.gated_view(rows, power=0.25)), penalty=3.0),
+        "many steps": _solve(rows, waves(many, WAVE_FREQUENCY), penalty=0.5),
+        "few steps": _solve(rows, waves(few, WAVE_FREQUENCY), penalty=0.5),
     }
 
 
@@ -56,13 +56,11 @@ def trained_experts(
     return {"DNN": Branch(plain, view), AUGMENTED_EXPERT: Branch(joined, view).times(1 / len(augmented))}
 
 
-def _solve_waves(rows: Rows, view: View) -> Branch:
+def waves(view: View, frequency: float) -> Branch:
     """Through a fixed layer of sines and cosines, a linear fit acts like an RBF kernel's, yet stores no one's row."""
     units = len(view.sources)
-    fixed = Dense(
-        _directions()[:units] * np.float32(WAVE_FREQUENCY / units**0.5), np.zeros(views.MOST_STEPS, np.float32)
-    )
-    return _solve(rows, view, fixed, penalty=0.5)
+    fixed = Dense(_directions()[:units] * np.float32(frequency / units**0.5), np.zeros(views.MOST_STEPS, np.float32))
+    return Branch((fixed,), view, waves=True)
 
 
 @cache
@@ -73,13 +71,15 @@ def _directions() -> NDArray[np.float32]:
     return (signs * rng.permutation(hadamard(views.MOST_STEPS))).astype(np.float32)
 
 
-def _solve(rows: Rows, view: View, fixed: Dense | None, penalty: float) -> Branch:
+def last_units(unsolved: Branch, values: NDArray) -> NDArray[np.float64]:
+    """What the output layer, which the branch still lacks, will read."""
+    units = unsolved(values)
+    return (unsolved.activate(units) if unsolved.layers else units).numpy().astype(float)
+
+
+def _solve(rows: Rows, unsolved: Branch, penalty: float) -> Branch:
     """Ridge regression on the classes. The penalty counts in people, whatever the number of units."""
-    before = (fixed,) if fixed else ()
-    unsolved = Branch(before, view, waves=True)
-    units = unsolved(rows.values)
-    units = (unsolved.activate(units) if fixed else units).numpy().astype(float)
-    weights = rows.balanced_weights
+    units, weights = last_units(unsolved, rows.values), rows.balanced_weights
     targets = np.eye(rows.classes)[rows.labels]
     means = np.average(units, axis=0, weights=weights)
     units -= means
@@ -87,4 +87,4 @@ def _solve(rows: Rows, view: View, fixed: Dense | None, penalty: float) -> Branc
     targets -= np.average(targets, axis=0, weights=weights)
     solution = ridge_regression(units, targets, penalty * spread, sample_weight=weights, solver="cholesky").T
     output = Dense(solution.astype(np.float32), (-means @ solution).astype(np.float32))
-    return replace(unsolved, layers=(*before, output))
+    return replace(unsolved, layers=(*unsolved.layers, output))

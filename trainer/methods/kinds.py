@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from shared.features.catalogue import BY_NAME, PAPER
 from trainer.data.dataset import Dataset
 from trainer.data.rows import Rows
+from trainer.data.scales import scale_of
 from trainer.data.splits import INNER_FOLDS, seeded
 from trainer.generators import GENERATORS
 from trainer.methods.method import Fitted, Lesson, Method
@@ -19,25 +20,28 @@ UNAUGMENTED = "dnn"
 
 @dataclass(frozen=True)
 class Experts(Method):
-    """Our own method: `default.py`."""
+    """Our own method: `default.py`, or for a score `estimating.py`."""
 
     generated: bool = True
     without: str | None = None  # features whose names hold this are left out
     exportable = True
 
     def applies(self, dataset: Dataset) -> bool:
-        return not self.without or 0 < len(self.columns(dataset)) < len(dataset.features)
+        return super().applies(dataset) and (not self.without or 0 < len(self.columns(dataset)) < len(dataset.features))
 
     def columns(self, dataset: Dataset) -> NDArray[np.intp]:
         return dataset.columns({name for name in dataset.features if self.without and self.without in name.lower()})
 
     def stacks(self, dataset: Dataset) -> set[Hashable]:
-        return {(self.without, stack) for stack in range(len(GENERATORS) + INNER_FOLDS + 1)}
+        return {(self.without, stack) for stack in range(INNER_FOLDS + 1 + (0 if dataset.target else len(GENERATORS)))}
 
     def fit(self, lesson: Lesson) -> Fitted:
         from trainer.methods.default import train_panel
+        from trainer.methods.estimating import fit_estimator
 
         rows = self.inputs(lesson.dataset)
+        if lesson.dataset.target:
+            return fit_estimator(rows, scale_of(lesson.dataset.target), lesson.seed, lesson.tick)
         panel = lesson.once(("panel", self.without), lambda: train_panel(rows, lesson.seed, lesson.tick))
         return panel.combined(self.generated)
 
@@ -53,7 +57,7 @@ class Rounds(Method):
         return dataset.columns(set(BY_NAME) - set(PAPER) if set(dataset.features) >= set(PAPER) else set())
 
     def stacks(self, dataset: Dataset) -> set[Hashable]:
-        return set(self.sources) - {UNAUGMENTED}
+        return {source for source in self.sources if source != UNAUGMENTED}
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -84,7 +88,7 @@ class Confound(Baseline):
     reads: Callable[[Dataset], NDArray]
 
     def applies(self, dataset: Dataset) -> bool:
-        return bool(np.nan_to_num(self.reads(dataset)).any())
+        return super().applies(dataset) and bool(np.nan_to_num(self.reads(dataset)).any())
 
     def inputs(self, dataset: Dataset) -> Rows:
         return dataset.rows.with_values(self.reads(dataset).astype(float))

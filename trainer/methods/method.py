@@ -66,10 +66,12 @@ class Lesson:
 class Method(ABC):
     name: str
     title: str
+    for_classes: bool = field(default=True, kw_only=True)
+    for_scores: bool = field(default=False, kw_only=True)
     exportable: ClassVar[bool] = False  # its model is a `Network`
 
     def applies(self, dataset: Dataset) -> bool:
-        return True
+        return self.for_scores if dataset.target else self.for_classes
 
     def columns(self, dataset: Dataset) -> NDArray[np.intp]:
         """The features that it reads, by name, so that their order in the file changes no result."""

@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.data.describe import set_thresholds
+from trainer.data.averages import tamed
 from trainer.data.metrics import macro_f1
 from trainer.data.rows import Rows
 from trainer.data.scaling import Scaler, pixel_scaler
 from trainer.data.splits import seeded
+from trainer.data.thresholds import set_thresholds
 from trainer.generators import GENERATORS, SOURCES
 from trainer.methods.kinds import GATED, UNAUGMENTED, Rounds
 from trainer.methods.method import Candidate, Fitted, Lesson
@@ -121,6 +122,7 @@ def fit_rounds(method: Rounds, lesson: Lesson) -> Fitted:
 def _prepare(method: Rounds, lesson: Lesson) -> Experiment:
     rows = method.inputs(lesson.dataset)
     train, held = eval_split(rows, lesson.seed, lesson.pixels)
+    train = tamed(train)  # a wild cell, scaled by the others' SD, would rule the generators' squared errors
     if lesson.pixels:
         return Experiment(train, held, pixel_scaler(train), lesson.seed, PIXEL_ROUNDS)
     return Experiment(

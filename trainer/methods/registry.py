@@ -18,18 +18,22 @@ AUGMENTED = tuple(method.name for method in _AUGMENTED)
 METHODS: dict[str, Method] = {
     method.name: method
     for method in (
-        Experts("default", "Default"),
+        Experts("default", "Default", for_scores=True),
         Experts("default-real-only", "Default, no generated rows", generated=False),
         Rounds("paper", "The paper's method", among=AUGMENTED),
         *_AUGMENTED,
         Rounds(UNAUGMENTED, "DNN, no augmentation", among=(UNAUGMENTED,)),
         *(Rounds(name, f"DNN + {source.title}", among=(name,)) for name, source in CONTROLS.items()),
         Baseline("logistic", "Logistic regression", "linear"),
-        Baseline("forest", "Random forest", "forest"),
+        Baseline("ridge", "Ridge regression", "linear", for_classes=False, for_scores=True),
+        Baseline("forest", "Random forest", "forest", for_scores=True),
         Baseline("svm", "RBF SVM", "svm"),
+        Baseline("mean", "The mean", "mean", for_classes=False, for_scores=True),
+        Confound("age", "Age alone", "linear", Dataset.ages, for_classes=False, for_scores=True),
         Confound("age-sex", "Age and sex alone", "linear", Dataset.age_and_sex),
-        Confound("empty-cells", "Which cells are empty, alone", "linear", Dataset.empty_cells),
-        Experts("default-no-mfcc", "Default, no MFCCs", without="mfcc"),
+        Confound("empty-cells", "Which cells are empty, alone", "linear", Dataset.empty_cells, for_scores=True),
+        Confound("site", "Site alone", "linear", Dataset.which_site, for_scores=True),
+        Experts("default-no-mfcc", "Default, no MFCCs", without="mfcc", for_scores=True),
     )
 }
 EXPORTABLE = tuple(name for name, method in METHODS.items() if method.exportable)

@@ -16,14 +16,14 @@ MOST_STEPS = 1024
 FAINT_VARIANCE = 0.02  # keeps a unit that hardly varies from seeming to explain much
 
 
-def smooth_view(rows: Rows) -> View:
+def smooth_view(rows: Rows, slope: float = SMOOTH_SLOPE) -> View:
     """Every feature, nearly linear, with its tails bent in."""
     columns = rows.values.shape[1]
-    return _centred(rows, np.arange(columns), np.zeros(columns), SMOOTH_SLOPE, np.ones(columns))
+    return _centred(rows, np.arange(columns), np.zeros(columns), slope, np.ones(columns))
 
 
 def gated_view(rows: Rows, power: float) -> View:
-    """Every feature, bent harder, and gated by a power of how well it parts the classes alone."""
+    """Every feature, bent harder, and gated by a power of how well it tells the outcome alone."""
     columns = rows.values.shape[1]
     merits = _explained(np.tanh(GATED_SLOPE * rows.values), rows)
     return _centred(rows, np.arange(columns), np.zeros(columns), GATED_SLOPE, merits**power)
@@ -53,11 +53,15 @@ def _copies(values: NDArray, sources: NDArray) -> NDArray:
 
 
 def _explained(units: NDArray, rows: Rows) -> NDArray:
-    """The share of each unit's variance that lies between the classes."""
+    """The share of each unit's variance that lies between the classes, or that follows the score."""
     weights = (rows.balanced_weights / rows.balanced_weights.sum()).astype(np.float32)
-    by_class = np.eye(rows.classes, dtype=np.float32)[rows.labels].T * weights
     centred = units - weights @ units
-    between = ((by_class @ centred) ** 2 / by_class.sum(axis=1, keepdims=True).clip(min=1e-12)).sum(axis=0)
+    if rows.targets is None:
+        by_class = np.eye(rows.classes, dtype=np.float32)[rows.labels].T * weights
+        between = ((by_class @ centred) ** 2 / by_class.sum(axis=1, keepdims=True).clip(min=1e-12)).sum(axis=0)
+    else:
+        scores = rows.targets - weights @ rows.targets
+        between = ((weights * scores) @ centred) ** 2 / max(weights @ scores**2, 1e-12)
     return between / (weights @ centred**2 + FAINT_VARIANCE) + 1e-6
 
 

@@ -8,7 +8,7 @@ import onnx
 import onnxruntime
 from numpy.typing import NDArray
 
-from shared.model_file import INPUT, OUTPUT, as_float32
+from shared.model_file import ESTIMATE, INPUT, OUTPUT, as_float32
 from trainer.networks.network import Network
 from trainer.networks.runtime import tf
 
@@ -22,10 +22,11 @@ def to_onnx(network: Network, values: NDArray[np.floating]) -> bytes:
     import tf2onnx
 
     logging.getLogger("tf2onnx").setLevel(logging.ERROR)
+    output = ESTIMATE if network.limits else OUTPUT
     signature = [tf.TensorSpec((None, network.features), tf.float32, name=INPUT)]
-    function = tf.function(lambda raw: {OUTPUT: network(raw)}, input_signature=signature, autograph=False)
+    function = tf.function(lambda raw: {output: network(raw)}, input_signature=signature, autograph=False)
     model, _ = tf2onnx.convert.from_function(function, signature, opset=OPSET)
-    content = bytes(_tidy(model).SerializeToString())
+    content = bytes(_tidy(model, output).SerializeToString())
 
     rows = as_float32(values[:PROBE_ROWS])
     holed = np.where(np.random.default_rng(0).random(rows.shape) < 0.3, np.float32(np.nan), rows)
@@ -33,12 +34,15 @@ def to_onnx(network: Network, values: NDArray[np.floating]) -> bytes:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
     session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
-    if not np.allclose(session.run([OUTPUT], {INPUT: probes})[0], network.predict(probes), rtol=0, atol=TOLERANCE):
+    expected = network.predict(probes)
+    # An estimate is in the score's own units, and a lightly penalised fit magnifies float32's rounding.
+    slack = TOLERANCE * (10 * np.abs(expected).max() if network.limits else 1)
+    if not np.allclose(session.run([output], {INPUT: probes})[0], expected, rtol=0, atol=slack):
         raise ArithmeticError("the exported graph does not agree with TensorFlow")
     return content
 
 
-def _tidy(model: onnx.ModelProto) -> onnx.ModelProto:
+def _tidy(model: onnx.ModelProto, last: str) -> onnx.ModelProto:
     """Order and name everything by the graph's shape alone. tf2onnx's own names and order differ from run to run."""
     makers = {output: node for node in model.graph.node for output in node.output}
     constants = {each.name: each for each in model.graph.initializer}
@@ -69,8 +73,8 @@ def _tidy(model: onnx.ModelProto) -> onnx.ModelProto:
             names[name] = apply(makers[name].op_type, *map(visit, makers[name].input), **attributes)
         return names[name]
 
-    visit(OUTPUT)
-    nodes[-1].output[0] = OUTPUT
+    visit(last)
+    nodes[-1].output[0] = last
     for end in (*model.graph.input, *model.graph.output):
         end.type.tensor_type.shape.dim[0].dim_param = "rows"
     graph = onnx.helper.make_graph(nodes, "memvoice", model.graph.input, model.graph.output, weights)

@@ -1,4 +1,4 @@
-"""A trained model as plain arrays, and the TensorFlow function from raw features to probabilities that is exported."""
+"""A trained model as plain arrays, and the TensorFlow function from raw features to outputs that is exported."""
 
 from dataclasses import dataclass, replace
 
@@ -64,12 +64,14 @@ class Network:
     scaler: Scaler
     branches: tuple[Branch, ...]
     bias: Array
+    limits: tuple[float, float] | None = None  # if given, it estimates a score within them, and not classes
 
     def __call__(self, raw: tf.Tensor) -> tf.Tensor:
         chosen = tf.gather(raw, self.scaler.columns, axis=1)
         filled = tf.where(tf.math.is_nan(chosen), self.scaler.centres, chosen)
         scaled = tf.clip_by_value((filled - self.scaler.centres) / self.scaler.scales, -FARTHEST, FARTHEST)
-        return tf.nn.softmax(self.logits(scaled))
+        logits = self.logits(scaled)
+        return tf.clip_by_value(logits, *self.limits) if self.limits else tf.nn.softmax(logits)
 
     def within(self, columns: NDArray[np.intp], features: int) -> "Network":
         """The same network, for a table of `features` columns, of which it was given only `columns`."""
@@ -82,8 +84,8 @@ class Network:
     def predict(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
         rows = as_float32(values)
         blocks = [self(rows[start : start + ROWS_AT_ONCE]).numpy() for start in range(0, len(rows), ROWS_AT_ONCE)]
-        probabilities = np.concatenate(blocks).astype(float)
-        return probabilities / probabilities.sum(axis=1, keepdims=True)
+        found = np.concatenate(blocks).astype(float)
+        return found if self.limits else found / found.sum(axis=1, keepdims=True)
 
     def importance(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
         """Each feature's share of the mean of |gradient x distance from the centre|, over rows and classes."""
@@ -91,7 +93,7 @@ class Network:
         with tf.GradientTape(persistent=True) as tape:
             tape.watch(scaled)
             logits = self.logits(scaled)
-            contrasts = tf.unstack(logits - tf.reduce_mean(logits, axis=1, keepdims=True), axis=1)
+            contrasts = tf.unstack(logits - (0 if self.limits else tf.reduce_mean(logits, 1, keepdims=True)), axis=1)
         shares = np.zeros(self.features)
         for contrast in contrasts:
             shares[self.scaler.columns] += np.abs(tape.gradient(contrast, scaled) * scaled).mean(axis=0)

@@ -1,48 +1,58 @@
 """A validation in plain words. Scores are in points, from 0 to 100."""
 
-from shared.model_file import FEWEST_PEOPLE
-from trainer.report.words import SIMULATED
-from trainer.sites.validating import Validation
-from trainer.study.points import points, span
+from shared.model_file import FEWEST_PEOPLE, Figure
+from trainer.report import words
+from trainer.report.scale import POINTS, Scale
+from trainer.report.sheets import aligned, by_class
+from trainer.sites.validating import Checked, TargetValidation, Validation
 
 LISTED_SHIFTS = 10
 USUAL_NOVELTY = 0.1  # a model flags about 1% of people like its own
 
 
-def for_terminal(found: Validation) -> str:
-    parts = [_headline(found), _classes(found), _calibration(found), _shifts(found), _cautions(found)]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+def for_terminal(found: Validation | TargetValidation) -> str:
+    seen = "NOT A VALIDATION: the model learnt from these people, or most of them, so these figures are far too good."
+    first = [*[seen] * found.own_training_table, *[words.SIMULATED] * found.simulated]
+    first += [f"This model scores no one. {found.scores_no_one}"] * bool(found.scores_no_one)
+    if isinstance(found, TargetValidation):
+        parts = [first + _errors(found)]
+    else:
+        parts = [first + _headline(found), aligned(by_class(found.score)), _calibration(found)]
+    return "\n\n".join("\n".join(lines) for lines in (*parts, _shifts(found), _cautions(found)) if lines)
 
 
-def _headline(found: Validation) -> list[str]:
-    own = "NOT A VALIDATION: this is the model's own training table, so these figures are far too good."
-    sender = found.at_the_sender
+def _errors(found: TargetValidation) -> list[str]:
+    scale, score = Scale.for_rmse(found.rmse), found.score
     return [
-        *[own] * found.own_training_table,
-        *[SIMULATED] * found.simulated,
-        f"{found.model}: macro-F1 {points(found.macro_f1)} (95% interval {span(found.interval)}) on "
-        f"{sum(map(sum, found.score.confusion)):.0f} people. Guessing scores {points(found.chance)}.",
-        f"At the site that made it: {points(sender.macro_f1)} ({span(sender.interval)}).",
+        f"{found.model}: {found.target} with RMSE {scale.number(found.rmse)} "
+        f"(95% interval {scale.span(found.interval)}) on {sum(found.people.values())} people. "
+        f"Their own mean gives {scale.number(found.mean_rmse)}.",
+        f"At the site that made it: {scale.figure(found.at_the_sender)}.",
+        f"MAE {scale.figure(Figure(score.mae, score.mae_interval))}. "
+        f"Estimates are off by {scale.number(score.bias, '+')} on average.",
+        f"A person's 90% interval, ± {scale.number(found.reach)}, held their score for {found.coverage:.0%} of them.",
+        *["It cannot be told apart from the mean, so it is not shown to work here."] * (not found.beats_mean),
     ]
 
 
-def _classes(found: Validation) -> list[str]:
-    width = max(len("Class"), *map(len, found.people))
-    lines = [f"{'Class':<{width}}  People  {'Sensitivity':<23}{'Specificity':<23}In the plausible set"]
-    for name, each in found.score.by_class.items():
-        sensitivity = f"{points(each.sensitivity)} ({span(each.sensitivity_interval)})"
-        specificity = f"{points(each.specificity)} ({span(each.specificity_interval)})"
-        lines.append(
-            f"{name:<{width}}  {found.people[name]:>6}  {sensitivity:<23}"
-            f"{specificity if len(found.score.by_class) > 1 else '-':<23}{points(each.coverage or 0)}"
-        )
-    return lines
+def _headline(found: Validation) -> list[str]:
+    sender, absent = found.at_the_sender, [name for name, people in found.people.items() if not people]
+    return [
+        f"{found.model}: macro-F1 {POINTS.number(found.macro_f1)} (95% interval {POINTS.span(found.interval)}) on "
+        f"{sum(map(sum, found.score.confusion)):.0f} people. Guessing scores {POINTS.number(found.chance)}.",
+        "At the site that made it: "
+        f"{POINTS.figure(Figure(sender.macro_f1, sender.interval)) if sender else 'untested'}.",
+        *([words.screen(found.screening)] if found.screening else []),
+        *["The interval reaches down to guessing, so the model is not shown to work here."]
+        * (found.interval[0] <= found.chance),
+        *[f"Nobody here is in {', '.join(absent)}, so macro-F1 covers only the other classes."] * bool(absent),
+    ]
 
 
 def _calibration(found: Validation) -> list[str]:
     curve, sizes = found.score.calibration, [sum(line) for line in found.score.confusion]
     return [
-        f"Calibration: the likeliest class's probability was off by {points(curve.error)} points on average "
+        f"Calibration: the likeliest class's probability was off by {POINTS.number(curve.error)} points on average "
         f"(Brier score {found.score.brier:.2f}).",
         "  Stated    " + "".join(f"{each:>6.0%}" for each in curve.stated),
         "  Came true " + "".join(f"{each:>6.0%}" for each in curve.observed),
@@ -54,7 +64,7 @@ def _calibration(found: Validation) -> list[str]:
     ]
 
 
-def _shifts(found: Validation) -> list[str]:
+def _shifts(found: Checked) -> list[str]:
     if sum(found.people.values()) < FEWEST_PEOPLE:
         return [f"Shifts in the features cannot be tested on fewer than {FEWEST_PEOPLE} people."]
     if not found.shifts:
@@ -68,21 +78,17 @@ def _shifts(found: Validation) -> list[str]:
             f"  {each.feature:<{width}}  " + (f"{each.sds:+.1f} SD" if each.sds else f"missing in {each.empty:.0%}")
             for each in listed
         ),
-        *[f"  and {len(found.shifts) - len(listed)} more, which --out saves."] * (len(found.shifts) > len(listed)),
+        *[f"  and {len(found.shifts) - len(listed)} more, which `out=` saves."] * (len(found.shifts) > len(listed)),
     ]
 
 
-def _cautions(found: Validation) -> list[str]:
-    absent = [name for name, people in found.people.items() if not people]
+def _cautions(found: Checked) -> list[str]:
     cautions = {
-        "The interval reaches down to guessing, so the model is not shown to work here.": (
-            found.interval[0] <= found.chance
-        ),
-        f"Nobody here is in {', '.join(absent)}, so macro-F1 covers only the other classes.": absent,
         "The table has no recipe, so it may not be measured as the model's own was.": not found.recipe_checked,
         f"{found.novel:.0%} of these people are unlike the training data, and would get no score in an interview.": (
             found.novel > USUAL_NOVELTY
         ),
-        "`trainer adapt` can fit the model to this site.": found.shifts or found.novel > USUAL_NOVELTY,
+        "`trainer adapt` can fit the model to this site.": isinstance(found, Validation)
+        and (found.shifts or found.novel > USUAL_NOVELTY),
     }
     return [caution for caution, applies in cautions.items() if applies]

@@ -1,62 +1,140 @@
-"""A summary in plain words. Scores are in points, from 0 to 100."""
+"""A study's findings in plain words. Figures in brackets are 95% intervals."""
 
+from collections.abc import Iterator
+
+from shared.model_file import Figure
 from trainer.methods.registry import BASELINES, CONFOUNDS
+from trainer.methods.stacking import BOTH, SCORE_ALONE
+from trainer.report.scale import AREA, POINTS, Scale
 from trainer.report.titles import TITLES
-from trainer.study.points import points, span
-from trainer.study.scores import Difference
-from trainer.study.summary import Summary
+from trainer.study.summary import Findings, Screened, Summary, TargetSummary
 
 SIMULATED = "SIMULATED DATA. These figures show that the software works. They say nothing about real patients."
+FEW_METHODS = 6  # more than this are not listed in words
 
 
-def gap(found: Difference) -> str:
-    return f"{100 * found.difference:+.1f} points (95% interval {span(found.interval, '+')})"
-
-
-def direction(found: Difference, better: str, worse: str, unclear: str) -> str:
-    return better if found.interval[0] > 0 else worse if found.interval[1] < 0 else unclear
-
-
-def headline(summary: Summary) -> str:
+def site_warning(summary: Findings) -> str | None:
+    """What must be read before any figure."""
+    if not (sites := summary.sites) or not sites.check or sites.check.holds:
+        return None
+    scale, check = Scale.of(summary), sites.check
+    if check.across is None or sites.skipped:
+        evidence = "it could not be tested at every site with a model of the others"
+    else:
+        evidence = f"with each site left out, its {scale.name} is {scale.figure(check.across)}"
+        evidence += ", and within a site it is not shown to tell people apart" * (not sites.works_within)
     return (
-        f"{TITLES[summary.method]}: macro-F1 {points(summary.macro_f1)} (95% interval {span(summary.interval)}) "
-        f"on {summary.tested} people, from {summary.design}. Guessing scores {points(summary.chance)}."
+        f"NOT SHOWN TO WORK ACROSS SITES: {evidence}. The site alone scores {scale.figure(check.site_alone)}, so the "
+        "figures below may come from the room or the microphone. A model of this table scores no one. "
+        "Recruit every kind of patient at each site, or train on one site's people."
     )
 
 
-def findings(summary: Summary) -> list[str]:
-    """What a reader should take away, most important first."""
-    found = []
-    if summary.interval[0] <= summary.chance:
-        found.append("The interval reaches down to guessing, so this is not shown to work.")
-    for each in summary.augmentation:
-        verdict = direction(each, "Augmentation helped", "Augmentation hurt", "Augmentation made no clear difference")
-        where = "the paper's method" if each.method == "paper" else "the default"
-        found.append(f"{verdict} in {where}: {gap(each)} against the same without generated rows.")
-    against = {each.against: each for each in summary.differences}
-    if rivals := [name for name in against if name in BASELINES]:
-        best = max(rivals, key=lambda name: summary.methods[name].macro_f1)
-        verdict = direction(against[best], "It beat", "It lost to", "It cannot be told apart from")
-        found.append(f"{verdict} the best standard classifier tried ({TITLES[best]}): {gap(against[best])}.")
-    for name in CONFOUNDS:
-        if name in against and summary.methods[name].interval[0] > summary.chance:
-            found.append(
-                f"Take care: {TITLES[name].lower()} scored {points(summary.methods[name].macro_f1)}. "
-                f"Part of the score may come from that. The lead over it is {gap(against[name])}."
-            )
-    if test := summary.permutation:
-        found.append(f"Against {len(test.shuffled)} shuffles of the classes, p = {test.p:.3f}.")
-    if summary.sites and (away := summary.sites.methods.get(summary.method)):
-        found.append(
-            f"At a site that it had not learnt from, it scored {points(away.macro_f1)} ({span(away.interval)})."
+def headline(summary: Summary | TargetSummary) -> str:
+    scale, tested = Scale.of(summary), f"on {summary.tested} people, from {summary.design}"
+    if isinstance(summary, TargetSummary):
+        return (
+            f"{TITLES[summary.method]}: {summary.target} with RMSE {scale.number(summary.rmse)} (95% interval "
+            f"{scale.span(summary.interval)}) and MAE {scale.number(summary.mae)} {tested}."
         )
-    if summary.sites and summary.sites.skipped:
-        found.append(f"Not tested as a new site, as too few people would remain: {', '.join(summary.sites.skipped)}.")
-    return found
+    return (
+        f"{TITLES[summary.method]}: macro-F1 {scale.number(summary.macro_f1)} (95% interval "
+        f"{scale.span(summary.interval)}) {tested}. Guessing scores {scale.number(summary.chance)}."
+    )
 
 
-def for_terminal(summary: Summary) -> str:
-    lines = [f"{'Method':<30}{'Macro-F1':>9}   {'95% interval':<14}{'AUC':>6}"]
-    for name, score in summary.methods.items():
-        lines.append(f"{TITLES[name]:<30}{points(score.macro_f1):>9}   {span(score.interval):<14}{score.auc:>6.2f}")
-    return "\n".join([*lines, "", headline(summary), *findings(summary), *[SIMULATED] * summary.simulated])
+def findings(summary: Summary | TargetSummary) -> list[str]:
+    """What a reader should take away, most important first."""
+    own = _of_a_score(summary) if isinstance(summary, TargetSummary) else _of_classes(summary)
+    return [*own, *_answers(summary)]
+
+
+def for_terminal(summary: Summary | TargetSummary) -> str:
+    lines = [site_warning(summary), headline(summary), *findings(summary), SIMULATED * summary.simulated]
+    return "\n".join(filter(None, lines))
+
+
+def screen(found: Screened) -> str:
+    return (
+        f"Screening for {' or '.join(found.positive)}: sensitivity {POINTS.figure(found.sensitivity)}, specificity "
+        f"{POINTS.figure(found.specificity)}, AUC {AREA.figure(found.auc)}. At a prevalence of {found.prevalence:.0%}, "
+        f"{found.ppv.value:.0%} of positive screens are right, and {found.npv.value:.0%} of negative ones."
+    )
+
+
+def _of_classes(summary: Summary) -> Iterator[str]:
+    scores, against = summary.methods, {each.against: each for each in summary.differences}
+    if summary.interval[0] <= summary.chance:
+        yield "The interval reaches down to guessing, so this is not shown to work."
+    by_class = scores[summary.method].by_class
+    if summary.screening:
+        yield screen(summary.screening)
+    else:
+        hits = (
+            f"{name} {POINTS.figure(Figure(each.sensitivity, each.sensitivity_interval))}"
+            for name, each in by_class.items()
+        )
+        yield f"Sensitivity: {', '.join(hits)}."
+    for name in CONFOUNDS:
+        if name in against and scores[name].interval[0] > summary.chance:
+            yield (
+                f"Take care: {TITLES[name].lower()} scored {POINTS.number(scores[name].macro_f1)}. "
+                f"Part of the score may come from that. The lead over it is {POINTS.gap(against[name])}."
+            )
+    if 1 < len(scores) <= FEW_METHODS:
+        yield f"Beside it: {'; '.join(f'{TITLES[name]} {POINTS.number(scores[name].macro_f1)}' for name in against)}."
+    if rivals := [name for name in against if name in BASELINES]:
+        best = max(rivals, key=lambda name: scores[name].macro_f1)
+        verdict = POINTS.verdict(against[best], "It beat", "It lost to", "It cannot be told apart from")
+        yield f"{verdict} the best standard classifier tried ({TITLES[best]}): {POINTS.gap(against[best])}."
+    effects = [
+        f"{POINTS.verdict(each, 'helped', 'hurt', 'made no clear difference')} in "
+        f"{TITLES[each.method].lower() if each.method == 'paper' else 'the default'}, {POINTS.gap(each)}"
+        for each in summary.augmentation
+    ]
+    if effects:
+        yield f"Augmentation {', and '.join(effects)}."
+
+
+def _of_a_score(summary: TargetSummary) -> Iterator[str]:
+    scale, against = Scale.of(summary), {each.against: each for each in summary.differences}
+    if not summary.beats_mean:
+        yield "It cannot be told apart from giving everyone the mean, so this is not shown to work."
+    if others := [f"{TITLES[name]} {scale.number(summary.methods[name].rmse)}" for name in against]:
+        yield f"RMSE beside it: {'; '.join(others)}."
+    yield (
+        f"A person's 90% interval is their estimate ± {scale.number(summary.reach)}. "
+        f"It held the true {summary.target} for {summary.coverage:.0%} of test people."
+    )
+    for name in CONFOUNDS:
+        if summary.beats_mean and name in against and against[name].interval[1] >= 0:
+            yield f"Take care: it is not shown to beat {TITLES[name].lower()}: {scale.gap(against[name])}."
+
+
+def _answers(summary: Findings) -> Iterator[str]:
+    scale = Scale.of(summary)
+    if (sites := summary.sites) and not site_warning(summary):
+        if away := sites.methods.get(summary.method):
+            yield f"At a site that it had not learnt from, it scored {scale.figure(away.figure)}."
+        if sites.skipped:
+            yield f"Not tested as a new site: {', '.join(sites.skipped)}."
+    if compared := summary.comparison:
+        alone, speech, both = (
+            scale.number(compared.methods[name].figure.value) for name in (SCORE_ALONE, summary.method, BOTH)
+        )
+        verdict = scale.verdict(compared.gain, "adds to", "detracts from", "is not shown to add to")
+        yield (
+            f"Speech {verdict} {compared.column}: {scale.gap(compared.gain)}. "
+            f"On {compared.methods[BOTH].people} people, "
+            f"{compared.column} alone scored {alone}, speech alone {speech} and both {both}."
+        )
+    if summary.left_out:
+        needed = [name for name, each in summary.left_out.items() if scale.verdict(each.change, "", "needed", "")]
+        yield f"Left out in turn, {', '.join(needed) or 'no one family or task'} clearly made it worse."
+    if test := summary.permutation:
+        yield f"Against {len(test.shuffled)} shuffles of the outcomes, p = {test.p:.3f}."
+    for each in summary.people_needed:
+        yield (
+            f"For {each.measure} within ± {scale.factor * each.margin:g}, cross-validate about "
+            f"{each.cross_validated:,} people, or test a finished model on {each.in_a_new_test:,}."
+        )

@@ -13,10 +13,13 @@ from trainer.methods.registry import AUGMENTED
 from trainer.reproduction.feature_sets import FeatureSet, table_3
 from trainer.reproduction.mnist import mnist_1500
 from trainer.study import plan
+from trainer.study.intervals import Interval
+from trainer.study.predictions import Predictions
 from trainer.study.records import TrialJob
 from trainer.study.runner import Runner
-from trainer.study.scores import Interval, Predictions
-from trainer.study.summary import Curve, curves
+from trainer.study.scores import score_classes
+from trainer.study.summarising import curves
+from trainer.study.summary import Curve
 
 ROUNDS = ("paper", *AUGMENTED, "dnn")
 OTHERS = ("default", "logistic", "forest", "svm")
@@ -53,7 +56,7 @@ def on_table(
 
 
 def on_mnist(folder: Path, *, seed: int = 0, run: Runner | None = None) -> Reproduction:
-    plan.check_range("--seed", seed, 0, plan.MAX_SEED)
+    plan.check_range("seed", seed, 0, plan.MAX_SEED)
     dataset, split = mnist_1500(folder, seed)
     return _reproduce(dataset, [split], run or Runner(), mnist=True)
 
@@ -66,19 +69,19 @@ def _reproduce(dataset: Dataset, splits: Sequence[plan.Split], run: Runner, mnis
     parts = [(ROUNDS, False), (OTHERS, False), *([] if mnist else [(ROUNDS, True)])]
     trials = run([partial(job, split, *part) for part in parts for split in splits])
     rounds, others, *leaking = (
-        Predictions(dataset, splits, trials[start : start + len(splits)])
+        Predictions.of(dataset, splits, trials[start : start + len(splits)])
         for start in range(0, len(trials), len(splits))
     )
     lines = []
     for method in (*ROUNDS, *OTHERS):
-        score = (rounds if method in ROUNDS else others).score(method)
+        score = score_classes(rounds if method in ROUNDS else others, method)
         line = MethodLine(method, None, score.macro_f1, score.interval, None, None, None)
         if method in ROUNDS:
             line = replace(
                 line,
                 train_rows=round(np.mean([float(trial.choices[method]["train_rows"]) for trial in rounds.trials])),
                 round_picked_on_test=None if method == "dnn" else _best_on_test(rounds, method),
-                rfe_outside_folds=leaking[0].score(method).macro_f1 if leaking else None,
+                rfe_outside_folds=score_classes(leaking[0], method).macro_f1 if leaking else None,
                 published=PUBLISHED_MNIST.get(method) if mnist else None,
             )
         lines.append(line)

@@ -13,8 +13,9 @@ from trainer.methods.baselines import fit_baseline
 from trainer.methods.registry import METHODS
 from trainer.methods.selection import eval_split, non_zero, rfe
 from trainer.study.plan import Split
+from trainer.study.predictions import Predictions
 from trainer.study.records import Trial
-from trainer.study.scores import MethodScore, Predictions
+from trainer.study.scores import MethodScore, score_classes
 
 LEAK = "RFE, leaking"
 
@@ -50,9 +51,11 @@ def table_3(dataset: Dataset, splits: Sequence[Split], pixels: bool = False) -> 
                 trials.append(Trial())
                 for step, kept in (chosen | {LEAK: leaked}).items():
                     learn, asked = train.with_values(train.values[:, kept]), rows.values[np.ix_(split.test, kept)]
-                    trials[-1].probabilities[step] = fit_baseline("linear", learn, seeded(*split.seed)).predict(asked)
-        found = Predictions(dataset, splits, trials)
+                    trials[-1].outputs[step] = fit_baseline("linear", learn, seeded(*split.seed)).predict(asked)
+        found = Predictions.of(dataset, splits, trials)
         for step, count in zip(("", "NZ", "RFE"), np.mean(counts, axis=0), strict=True):
-            leak = found.score(LEAK).macro_f1 if step == "RFE" else None
-            lines.append(FeatureSet(f"{name} ({step})" if step else name, round(count), found.score(step), leak))
+            leak = score_classes(found, LEAK).macro_f1 if step == "RFE" else None
+            lines.append(
+                FeatureSet(f"{name} ({step})" if step else name, round(count), score_classes(found, step), leak)
+            )
     return lines

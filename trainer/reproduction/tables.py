@@ -1,7 +1,8 @@
 """A reproduction as CSV files, a plot and text for the terminal. Scores are in points."""
 
-from shared.table.sheet import write_csv
 from trainer.report import plots
+from trainer.report.page import as_csv
+from trainer.report.sheets import aligned
 from trainer.report.titles import TITLES
 from trainer.report.words import SIMULATED
 from trainer.reproduction.experiments import Reproduction
@@ -52,17 +53,14 @@ def _curves(found: Reproduction) -> Cells:
 
 def files(found: Reproduction) -> dict[str, bytes | str]:
     figure, title = ("figure1", "MNIST-1500") if found.mnist else ("figure2", "SIMULATED DATA" * found.simulated)
-    contents: dict[str, bytes | str] = {f"{figure}.png": plots.rounds(found.curves, title, kind="png")}
-    for name, (header, *rows) in {"table3": _table_3(found), "table4": _table_4(found), figure: _curves(found)}.items():
-        if found.simulated:
-            header, rows = [*header, "simulated"], [[*row, "true"] for row in rows]
-        contents[f"{name}.csv"] = write_csv(header, rows)
+    contents: dict[str, bytes | str] = {f"{figure}.png": plots.rounds(found.curves, title=title, kind="png")}
+    for name, cells in {"table3": _table_3(found), "table4": _table_4(found), figure: _curves(found)}.items():
+        contents[f"{name}.csv"] = as_csv(cells, found.simulated)
     return contents
 
 
 def for_terminal(found: Reproduction) -> str:
     lines = []
     for title, cells in (("Table 3: logistic regression", _table_3(found)), ("Table 4: augmentation", _table_4(found))):
-        first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-        lines += [title, *("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in cells), ""]
-    return "\n".join([*map(str.rstrip, lines), LEAK_NOTE, *[SIMULATED] * found.simulated])
+        lines += [title, *aligned(cells), ""]
+    return "\n".join([*lines, LEAK_NOTE, *[SIMULATED] * found.simulated])

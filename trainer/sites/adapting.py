@@ -10,29 +10,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared import __version__
-from shared.model_file import Model, ModelInfo, open_model, with_info
+from shared.model_file import FORMAT_VERSION, Model, ModelInfo, open_model, with_info
 from shared.model_file.decision import in_set, novelty_ratio
+from shared.model_file.standing import learnt_from, track_record
 from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer.data import metrics
 from trainer.data.dataset import Dataset
-from trainer.data.describe import describe_cohort, novelty_check, set_thresholds, spreads
+from trainer.data.describe import describe_cohort, novelty_check, retest, spreads
 from trainer.data.repeatable import repeatable
 from trainer.data.rows import Rows
 from trainer.data.splits import FOLDS, check_classes
+from trainer.data.thresholds import screening_threshold, set_thresholds
 from trainer.methods.registry import METHODS
 from trainer.sites.correction import fit_correction
-from trainer.sites.local import local_dataset
-from trainer.study.fitting import results_of
+from trainer.sites.local import local_dataset, local_screen
+from trainer.study.carried import carried_by_model, rounded_shares
+from trainer.study.design import Design
 from trainer.study.plan import Split, cross_validation, everyone
-from trainer.study.records import Trial
+from trainer.study.records import Screen, Trial
 from trainer.study.runner import Runner
-from trainer.study.scores import Predictions
-from trainer.study.summary import Summary, leading_features, summarise
+from trainer.study.screening import score_screen
+from trainer.study.site_check import SITE_ALONE, untested_across_sites
+from trainer.study.summarising import leading_features, summarise
+from trainer.study.summary import Summary
 
 BEST = "adapt"
 CANDIDATES = ADAPTED, IMPORTED, LOCAL = "adapted", "imported", "local-only"
-LOCAL_METHOD, BASELINE = "default", "age-sex"
+LOCAL_METHOD = "default"
+BESIDE = ("age-sex", SITE_ALONE)
 DESIGN = "nested five-fold cross-validation"
 
 Chances = dict[str, NDArray[np.float64]]  # each candidate's probabilities for the same rows
@@ -52,12 +58,18 @@ def adapt(model: Model, table: Table, *, seed: int = 0, run: Runner | None = Non
     The winner of a cross-validation is partly lucky, so its own score is too high. The score given is that of choosing:
     each fold is predicted by whichever candidate won a cross-validation over the other four.
     """
-    if table.digest == model.info.data_digest:
+    if target := model.info.target:
+        raise InputError(
+            f"{model.name} estimates {target.name}, and only a model of classes can be adapted. "
+            f"Test it with `trainer validate`, or train your own with `trainer fit` and `target={target.name}`."
+        )
+    if table.digest == model.info.data_digest or learnt_from(model.info, table.values, table.subjects):
         raise InputError(f"{model.name} learnt from this very table. Adapt it to people whom it has not seen.")
     dataset, run = local_dataset(table, model), run or Runner()
     check_classes(dataset.rows, dataset.classes)
     rows, folds = dataset.rows, cross_validation(dataset, seed)
-    beside = (BASELINE,) if METHODS[BASELINE].applies(dataset) else ()
+    beside = tuple(name for name in BESIDE if METHODS[name].applies(dataset))
+    screen = local_screen(model.info, rows)
 
     # A fit without folds j and k serves twice: as inner fold j of outer fold k, and as inner fold k of outer fold j.
     pairs = {pair: _without(folds[pair[0]], folds[pair[1]]) for pair in combinations(range(FOLDS), 2)}
@@ -69,17 +81,26 @@ def adapt(model: Model, table: Table, *, seed: int = 0, run: Runner | None = Non
     trials = []
     for k, fold in enumerate(folds):
         held_out = _gather(rows, [(folds[j], inner[min(j, k), max(j, k)]) for j in range(FOLDS) if j != k])
-        trial = _choose_and_test(rows, fold, held_out, outer[k])
-        trial.probabilities |= {name: local[k].probabilities[name] for name in beside}
+        trial = _choose_and_test(rows, fold, held_out, outer[k], screen)
+        trial.outputs |= {name: local[k].outputs[name] for name in beside}
         trials.append(trial)
-    summary = summarise(table, Predictions(dataset, folds, trials), (BEST, *CANDIDATES, *beside), DESIGN, seed)
+    design = Design(table, dataset, np.arange(len(rows)), folds, DESIGN, seed)
+    found = design.gather(trials)
+    summary = summarise(design, found, (BEST, *CANDIDATES, *beside))
+    assert isinstance(summary, Summary)
+    summary = replace(
+        summary,
+        screening=score_screen(found, BEST, screen) if screen else None,
+        sites=untested_across_sites(dataset, found) if SITE_ALONE in beside else None,
+    )
 
     held_out = _gather(rows, list(zip(folds, outer, strict=True)))
     chosen = _best(rows, held_out)
     graph, info = _fit_on_everyone(chosen, model, table, dataset, seed, run)
     info = replace(
         info,
-        results=results_of(summary),
+        **carried_by_model(summary, Trial(threshold=_threshold(rows, held_out[chosen], screen))),
+        retest=retest(rows, held_out[chosen]),
         thresholds=set_thresholds(rows, held_out[chosen]),
         seed=seed,
         data_digest=table.digest,
@@ -104,7 +125,7 @@ def _predict(model: Model, rows: Rows, split: Split, local: Trial) -> Chances:
     chances = {name: np.full((len(rows), rows.classes), np.nan) for name in CANDIDATES}
     chances[ADAPTED][split.test] = fit_correction(model, rows.take(split.train)).predict(model, asked)
     chances[IMPORTED][split.test] = model.predict(asked)
-    chances[LOCAL][split.test] = local.probabilities[LOCAL_METHOD]
+    chances[LOCAL][split.test] = local.outputs[LOCAL_METHOD]
     return chances
 
 
@@ -127,7 +148,7 @@ def _best(rows: Rows, held_out: Mapping[str, NDArray[np.float64]]) -> str:
     return max(CANDIDATES, key=merit)
 
 
-def _choose_and_test(rows: Rows, fold: Split, held_out: Chances, tested: Chances) -> Trial:
+def _choose_and_test(rows: Rows, fold: Split, held_out: Chances, tested: Chances, screen: Screen | None) -> Trial:
     train = rows.take(fold.train)
     chosen = _best(train, {name: chances[fold.train] for name, chances in held_out.items()})
     probabilities = {name: chances[fold.test] for name, chances in tested.items()}
@@ -135,7 +156,13 @@ def _choose_and_test(rows: Rows, fold: Split, held_out: Chances, tested: Chances
         {BEST: probabilities[chosen], **probabilities},
         {BEST: in_set(probabilities[chosen], set_thresholds(train, held_out[chosen][fold.train]))},
         novelty_ratio(spreads(train), novelty_check(train), rows.values[fold.test]) > 1,
+        threshold=_threshold(train, held_out[chosen][fold.train], screen),
     )
+
+
+def _threshold(rows: Rows, held_out: NDArray, screen: Screen | None) -> float | None:
+    """The sender's own would not suit probabilities that have been moved."""
+    return screening_threshold(rows, held_out, screen.positive, screen.sensitivity) if screen else None
 
 
 def _fit_on_everyone(
@@ -145,7 +172,7 @@ def _fit_on_everyone(
     parent, rows = model.info, dataset.rows
     origin = (
         f"a model of {sum(parent.cohort.people.values())} people ({parent.method}, "
-        f"macro-F1 {parent.results.macro_f1:.0%}, SHA-256 {hashlib.sha256(model.content).hexdigest()})"
+        f"{track_record(parent)}, SHA-256 {hashlib.sha256(model.content).hexdigest()})"
     )
     info = replace(
         parent,
@@ -156,13 +183,15 @@ def _fit_on_everyone(
         priors=tuple(rows.priors.tolist()),
         novelty=novelty_check(rows),
         lineage=(*parent.lineage, origin),
+        combination=None,
         release=__version__,
+        format_version=FORMAT_VERSION,
     )
     if chosen == IMPORTED:
         return model.content, replace(info, priors=parent.priors, recipe=table.recipe or parent.recipe)
     if chosen == ADAPTED:
         return fit_correction(model, rows).wrap(model), info
-    (final,) = run([lambda: replace(everyone(dataset, seed).job(dataset, (LOCAL_METHOD,)), export=True)])
+    (final,) = run([lambda: replace(everyone(np.arange(len(rows)), seed).job(dataset, (LOCAL_METHOD,)), export=True)])
     assert final.exported and final.importance is not None
-    importance = tuple(float(f"{share:.4g}") for share in final.importance)
+    importance = rounded_shares(final.importance)
     return final.exported.graph, replace(info, simulated=table.simulated, lineage=(), importance=importance)

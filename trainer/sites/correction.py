@@ -9,7 +9,7 @@ from onnx import helper, numpy_helper
 from scipy import optimize, special
 
 from shared.model_file import INPUT, OUTPUT, Model
-from trainer.data.averages import publishable
+from trainer.data.averages import publishable, tamed
 from trainer.data.metrics import share
 from trainer.data.rows import Rows
 from trainer.sites.shift import compare
@@ -66,7 +66,7 @@ class Correction:
 def fit_correction(model: Model, rows: Rows) -> Correction:
     """Every number in it comes from averages over five or more of `rows`' people."""
     found = compare(model.info, rows)
-    usable = publishable(rows.values, rows.people)[1] & (found.expected_sd > 0) & (found.sd > 0)
+    usable = publishable(tamed(rows).values, rows.people)[1] & (found.expected_sd > 0) & (found.sd > 0)
     here, gain, there = np.zeros(len(usable)), np.ones(len(usable)), np.zeros(len(usable))
     if usable.any():
         people, sent = found.people[usable], sum(model.info.cohort.people.values())

@@ -11,6 +11,7 @@ from shared.exchange.names import plain_name
 from shared.exchange.package import build_package
 from shared.exchange.store import SUFFIX
 from shared.model_file import FEWEST_PEOPLE, Model
+from shared.model_file.standing import why_no_score
 from shared.runtime.errors import InputError
 from shared.runtime.storage import write_file
 from trainer.study.points import points
@@ -35,7 +36,7 @@ def export_model(
     content = build_package(model, name, today, model_card(model, name, today, about), key)
     path = out / f"{name}{SUFFIX}" if out.is_dir() or not out.suffix else out
     if path.is_file() and path.suffix.lower() != SUFFIX:
-        raise InputError(f"{path} exists and is not a {SUFFIX} file. Give another name with --out.")
+        raise InputError(f"{path} exists and is not a {SUFFIX} file. Give another name with `out=`.")
     path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, content)
     return path
@@ -57,10 +58,11 @@ def model_card(model: Model, name: str, date: str, about: str = "") -> str:
         date=date,
         about=about.strip(),
         info=info,
+        barred=why_no_score(info),
         results=info.results,
         cohort=info.cohort,
         used=[pair for pair in ranked if pair[1] > 0],
-        width=max(len("class"), *map(len, info.classes)),
+        width=max(map(len, ("class", *info.classes))),
         sha256=hashlib.sha256(model.content).hexdigest(),
         fewest=FEWEST_PEOPLE,
     )

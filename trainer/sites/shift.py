@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.model_file import FEWEST_PEOPLE, ModelInfo
-from trainer.data.averages import count_people, moments
+from trainer.data.averages import count_people, moments, tamed
 from trainer.data.metrics import share
 from trainer.data.rows import Rows
 
@@ -41,14 +41,15 @@ class Shift:
 
 
 def compare(info: ModelInfo, rows: Rows) -> Comparison:
+    rows, groups = tamed(rows), info.classes or tuple(info.cohort.people)
     cohort, present = info.cohort, ~np.isnan(rows.values)
     stated = [
         [own or overall for own, overall in zip(cohort.by_class.get(name, cohort.overall), cohort.overall, strict=True)]
-        for name in info.classes
+        for name in groups
     ]
     means = np.array([[each.mean if each else np.nan for each in one] for one in stated])  # (classes, features)
     variances = np.array([[each.sd**2 if each else np.nan for each in one] for one in stated])
-    sent = np.array([max(cohort.people.get(name, 0), FEWEST_PEOPLE) for name in info.classes])[:, None]
+    sent = np.array([max(cohort.people.get(name, 0), FEWEST_PEOPLE) for name in groups])[:, None]
     counts = (np.eye(rows.classes)[rows.labels].T * rows.weights) @ present
     mix = share(counts, counts.sum(axis=0))
     people = count_people(present, rows.people)

@@ -1,94 +1,84 @@
-"""`trainer evaluate`: methods and baselines side by side, on the same splits."""
+"""`trainer evaluate`: methods and baselines side by side on the same splits, and a study's further questions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-
-import numpy as np
+from dataclasses import replace
 
 from shared.runtime.errors import InputError
 from shared.table import Table
+from shared.table.sheet import name_key
 from trainer.data.dataset import Dataset
-from trainer.data.splits import FOLDS
+from trainer.data.families import choose_features
 from trainer.methods.registry import METHODS, check_method
-from trainer.study import plan
-from trainer.study.records import Trial
+from trainer.study import questions
+from trainer.study.conduct import Question, Study, conduct, given
+from trainer.study.design import design_study
+from trainer.study.groups import feature_named, groups_by, numbers_in, score_groups, usual_groups
 from trainer.study.runner import Runner
-from trainer.study.scores import Predictions
-from trainer.study.summary import Group, Permutation, Sites, Summary, score_groups, summarise
-
-MAX_REPEATS = 1000
-MAX_PERMUTATIONS = 10_000
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    summary: Summary
-    scatter: dict[str, np.ndarray]
+from trainer.study.sample_size import check_margin, people_needed
+from trainer.study.screening import define_screen, score_screen
+from trainer.study.site_check import SITE_ALONE, across_sites
 
 
 def evaluate(
     table: Table,
     *,
     methods: Sequence[str] = (),
-    repeats: int = 5,
+    repeats: int | None = None,
     people: int | None = None,
+    features: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    positive: Sequence[str] = (),
+    sensitivity: float | None = None,
+    prevalence: float | None = None,
+    compare: str | None = None,
+    by: Sequence[str] = (),
     permutations: int = 0,
+    leave_out: bool = False,
+    learning_curve: bool = False,
+    margin: float | None = None,
     seed: int = 0,
     run: Runner | None = None,
-) -> Evaluation:
+) -> Study:
     """Repeated cross-validation of `methods`, by default all that apply. The first is compared with the others."""
-    plan.check_range("--repeats", repeats, 1, MAX_REPEATS)
-    plan.check_range("--permutations", permutations, 0, MAX_PERMUTATIONS)
-    dataset = Dataset.of(table).checked()
+    if compare and table.target is not None and name_key(compare) == name_key(table.target_name):
+        raise InputError("`compare=` names the very score that is estimated. Name another test's column.")
+    # A score that speech is compared with is no part of speech.
+    scores = list(filter(None, [compare and feature_named(table, compare)]))
+    known = numbers_in(table, compare) if compare else None
+    design = design_study(choose_features(table, features, [*ignore, *scores]), seed, repeats, people, known=known)
+    dataset = design.dataset
     names = _choose_methods(dataset, methods)
-    splits = plan.cross_validation(dataset, seed, repeats, people)
-    sites, skipped = plan.leave_sites_out(dataset, seed)
-    shuffles = list(plan.permutations(dataset, splits[:FOLDS], permutations))
-    trials = (run or Runner())(
-        [lambda: replace(splits[0].job(dataset, names), illustrate=True)]
-        + [partial(split.job, dataset, names) for split in (*splits[1:], *sites.values())]
-        + [partial(split.job, dataset, names[:1]) for split in shuffles]
-    )
-    crossed, rest = trials[: len(splits)], trials[len(splits) :]
-
-    design = "five-fold cross-validation" if repeats == 1 else f"{repeats} repeats of five-fold cross-validation"
-    design += f" on balanced samples of {people} people" if people else ""
-    options = {
-        "repeats": repeats,
-        "people": people,
-        "permutations": permutations,
-        "methods": methods and ",".join(names),
+    lead, screen = names[0], define_screen(design, positive, sensitivity, prevalence)
+    groups = usual_groups(dataset) | groups_by(table, dataset, by)
+    check_margin(margin, bool(dataset.target))
+    asked = {
+        "screening": Question(lambda found, _: score_screen(found, lead, screen)) if screen else None,
+        "groups": Question(lambda found, _: score_groups(found, lead, groups)) if by else None,
+        "people_needed": Question(lambda found, _: people_needed(found, lead, screen, margin)),
+        "comparison": questions.beside_a_score(design, lead, compare) if compare else None,
+        "sites": across_sites(design, names),
+        "permutation": questions.against_shuffles(design, lead, permutations),
+        "left_out": questions.leaving_out(design, lead) if leave_out else None,
+        "learning_curve": questions.with_fewer_people(design, lead) if learning_curve else None,
     }
-    summary = summarise(table, Predictions(dataset, splits, crossed), names, design, seed)
-    summary = replace(
-        summary, options={name: value for name, value in options.items() if isinstance(value, str | int) and value}
+    study = conduct(design, names, asked, run, screen)
+    options = given(
+        methods=methods and names,
+        repeats=design.splits[-1].repeat + 1,
+        people=people,
+        features=features,
+        ignore=ignore,
+        permutations=permutations,
     )
-    if sites or skipped:
-        summary = replace(summary, sites=_score_sites(dataset, sites, rest[: len(sites)], names, skipped))
-    if shuffles:
-        found = Predictions(dataset, shuffles, rest[len(sites) :])
-        shuffled, observed = found.each(names[0], found.repeat), summary.methods[names[0]].by_repeat[0]
-        p = float(1 + np.sum(shuffled >= observed - 1e-12)) / (1 + permutations)
-        summary = replace(summary, permutation=Permutation(observed, shuffled.tolist(), p))
-    return Evaluation(summary, trials[0].scatter)
+    return replace(study, summary=replace(study.summary, options=options))
 
 
 def _choose_methods(dataset: Dataset, asked: Sequence[str]) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(check_method(name, METHODS) for name in asked))
-    if unfit := [name for name in names if not METHODS[name].applies(dataset)]:
-        raise InputError(f"This table has nothing for {', '.join(unfit)} to work on. Leave it out of --methods.")
-    return names or tuple(name for name, method in METHODS.items() if method.applies(dataset))
-
-
-def _score_sites(
-    dataset: Dataset, splits: dict[str, plan.Split], trials: list[Trial], methods: tuple[str, ...], skipped: list[str]
-) -> Sites:
-    if not splits:
-        return Sites({}, {}, skipped)
-    found = Predictions(dataset, list(splits.values()), trials, crossed=False)
-    pooled: dict[str, Group] = {}
-    for method in methods:
-        pooled |= score_groups(found, method, {method: found.fold >= 0})
-    by_site = score_groups(found, methods[0], {site: found.fold == fold for fold, site in enumerate(splits)})
-    return Sites(pooled, by_site, skipped)
+    """The mean and the site alone are always there where they apply, as they say whether anything was learnt."""
+    possible = [name for name, method in METHODS.items() if method.applies(dataset)]
+    names = [check_method(name, METHODS) for name in asked]
+    if unfit := [name for name in names if name not in possible]:
+        raise InputError(
+            f"This table has nothing for {', '.join(unfit)} to work on. Give `methods=` some of {', '.join(possible)}."
+        )
+    return tuple(dict.fromkeys([*(names or possible), *(name for name in ("mean", SITE_ALONE) if name in possible)]))

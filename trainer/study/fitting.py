@@ -1,94 +1,101 @@
 """`trainer fit`: estimate how well a method does, and export its model."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 
-from shared.model_file import FEWEST_PEOPLE, Model, ModelInfo, Results, Score, open_model, with_info
+from shared.model_file import Model, ModelInfo, open_model, with_info
+from shared.runtime.errors import InputError
 from shared.table import Table
-from trainer.data.dataset import Dataset
-from trainer.data.splits import FOLDS
+from trainer.data.families import choose_features
 from trainer.methods.registry import AUGMENTED, CONFOUNDS, EXPORTABLE, METHODS, check_method
-from trainer.study.plan import cross_validation, everyone, one_or_all
+from trainer.study.carried import carried_by_model, rounded_shares
+from trainer.study.conduct import Question, conduct, given
+from trainer.study.design import design_study
+from trainer.study.listing import Line
 from trainer.study.runner import Runner
-from trainer.study.scores import Predictions
-from trainer.study.summary import Summary, leading_features, summarise
+from trainer.study.screening import class_number, define_screen, score_screen
+from trainer.study.site_check import across_sites
+from trainer.study.summarising import leading_features
+from trainer.study.summary import Summary, TargetSummary
 
 DEMO_COHORT = Path(str(files("trainer") / "demo_data" / "cohort.csv"))
-DEFAULTS = ("default", "default-real-only")
-BESIDE = ("paper", *AUGMENTED, "dnn", "logistic", "forest", *CONFOUNDS)
+DEFAULTS = ("default", "default-real-only")  # one training gives both
+BESIDE = ("paper", *AUGMENTED, "dnn", "logistic", "ridge", "forest", "mean", *CONFOUNDS)
+MAX_CAPTION_LENGTH = 80
 
 
 @dataclass(frozen=True)
 class Fit:
     model: Model
-    summary: Summary
+    summary: Summary | TargetSummary
+    predictions: list[Line]
     scatter: dict[str, np.ndarray]
 
 
 def fit(
-    table: Table, *, method: str = "default", fold: int | None = None, seed: int = 0, run: Runner | None = None
+    table: Table,
+    *,
+    method: str = "default",
+    fold: int | None = None,
+    features: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    positive: Sequence[str] = (),
+    sensitivity: float | None = None,
+    prevalence: float | None = None,
+    captions: Mapping[str, str] | None = None,
+    seed: int = 0,
+    run: Runner | None = None,
 ) -> Fit:
-    """With `fold`, the model that was tested on that fold. Without, all five folds' score and a model of everyone."""
-    method = check_method(method, EXPORTABLE)
-    dataset = Dataset.of(table).checked()
+    """All five folds' score and a model of everyone. With `fold`, or a given split, the model that was tested."""
+    design = design_study(choose_features(table, features, ignore), seed, fold=fold)
+    dataset = design.dataset
+    method = check_method(method, [name for name in EXPORTABLE if METHODS[name].applies(dataset)])
     wanted = dict.fromkeys((method, *(DEFAULTS if method in DEFAULTS else ()), *BESIDE))
     methods = tuple(name for name in wanted if METHODS[name].applies(dataset))
-    splits = one_or_all(cross_validation(dataset, seed), fold)
-    jobs = [replace(split.job(dataset, methods), illustrate=split is splits[0], export=bool(fold)) for split in splits]
-    if fold is None:
-        jobs.append(replace(everyone(dataset, seed).job(dataset, (method,)), export=True))
-    trials = (run or Runner())([partial(replace, job) for job in jobs])
+    screen = define_screen(design, positive, sensitivity, prevalence)
+    captions = _checked(captions or {}, dataset.classes)
+    asked = {
+        "screening": Question(lambda found, _: score_screen(found, method, screen)) if screen else None,
+        "sites": across_sites(design, (method,)),
+    }
+    study = conduct(design, methods, asked, run, screen, export=True)
 
-    design = "five-fold cross-validation" if fold is None else f"the test people of fold {fold} of {FOLDS}"
-    found, final = Predictions(dataset, splits, trials[: len(splits)]), trials[-1]
+    final = study.final
     assert final.exported and final.importance is not None
     summary = replace(
-        summarise(table, found, methods, design, seed),
+        study.summary,
         importance=leading_features(dataset.features, final.importance),
         choice=final.choices[method],
-        options={"method": method} | ({"fold": fold} if fold else {}),
+        options=given(method=method, fold=fold, features=features, ignore=ignore),
     )
     info = ModelInfo(
-        classes=dataset.classes,
+        classes=() if dataset.target else dataset.classes,
         features=dataset.features,
         recipe=table.recipe,
         simulated=table.simulated,
         method=method,
-        results=results_of(summary),
         cohort=final.exported.cohort,
         priors=final.exported.priors,
         thresholds=final.exported.thresholds,
         novelty=final.exported.novelty,
-        importance=tuple(float(f"{share:.4g}") for share in final.importance),
+        importance=rounded_shares(final.importance),
+        retest=final.exported.retest,
+        captions=captions,
         seed=seed,
-        data_digest=table.digest,
+        data_digest=design.table.digest,
+        **carried_by_model(summary, final),
     )
-    return Fit(open_model(with_info(final.exported.graph, info), "model"), summary, trials[0].scatter)
+    return Fit(open_model(with_info(final.exported.graph, info), "model"), summary, study.predictions, study.scatter)
 
 
-def results_of(summary: Summary) -> Results:
-    """The figures that travel with the model. Those of a class with only a few test people stay behind."""
-    own = summary.methods[summary.method]
-    tested = dict(zip(summary.people, np.sum(own.confusion, axis=1).round(6), strict=True))
-    shown = {name: each for name, each in own.by_class.items() if tested[name] >= FEWEST_PEOPLE}
-    scores = {name: Score(each.macro_f1, each.interval) for name, each in summary.methods.items()}
-    return Results(
-        macro_f1=own.macro_f1,
-        interval=own.interval,
-        chance=summary.chance,
-        people=summary.tested,
-        age_and_sex=scores.get("age-sex"),
-        paper=scores.get("paper"),
-        design=summary.design,
-        auc=own.auc if np.isfinite(own.auc) else None,
-        calibration_error=own.calibration.error,
-        sensitivity={name: shown[name].sensitivity if name in shown else None for name in tested},
-        specificity={name: shown[name].specificity if name in shown else None for name in tested},
-        coverage={name: shown[name].coverage if name in shown else None for name in tested},
-        set_size=own.set_size,
-        false_alarms=summary.false_alarms,
-    )
+def _checked(captions: Mapping[str, str], classes: Sequence[str]) -> dict[str, str]:
+    found = {
+        classes[class_number(classes, name, "caption")]: " ".join(words.split()) for name, words in captions.items()
+    }
+    if any(len(words) > MAX_CAPTION_LENGTH for words in found.values()):
+        raise InputError(f"A `caption=` may have up to {MAX_CAPTION_LENGTH} characters. Shorten it.")
+    return found

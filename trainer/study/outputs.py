@@ -1,18 +1,27 @@
 """The folder that a command writes to. Earlier results in it are set aside, never overwritten."""
 
+import logging
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock
 
-from shared.runtime.command import say
 from shared.runtime.errors import InputError
-from shared.runtime.storage import private_folder, write_file
+from shared.runtime.places import remember
+from shared.runtime.storage import move, private_folder, write_file
 
-MODEL, RESULTS, REPORT = "model.onnx", "results.json", "report.html"
+MODEL, RESULTS, REPORT, PREDICTIONS, PARTS = (
+    "model.onnx",
+    "results.json",
+    "report.html",
+    "predictions.csv",
+    "report-files",
+)
 EARLIER = "earlier"
+UNFINISHED = ".unfinished"  # all that a killed run can leave is in here, where `edge forget` looks
 
 
 def check_out(out: Path, holds_model: bool = True) -> None:
@@ -22,25 +31,41 @@ def check_out(out: Path, holds_model: bool = True) -> None:
         with tempfile.TemporaryDirectory(dir=nearest):
             pass
     except OSError:
-        raise InputError(f"{nearest} is not a folder that can be written to. Name another with --out.") from None
+        raise InputError(f"{nearest} is not a folder that can be written to. Name another with `out=`.") from None
     if not holds_model and (out / MODEL).exists():
-        raise InputError(f"{out} holds a model, whose own results belong beside it. Name another folder with --out.")
+        raise InputError(f"{out} holds a model, whose own results belong beside it. Name another folder with `out=`.")
 
 
 def write_outputs(out: Path, contents: Mapping[str, bytes | str]) -> None:
     """Write all the files aside first, and only then move them in, one run at a time."""
-    private_folder(out)
-    with tempfile.TemporaryDirectory(dir=out, prefix=".") as scratch:
-        fresh = {name: Path(scratch, name) for name in contents}
-        for name, content in contents.items():
-            write_file(fresh[name], content)
-        with FileLock(out / ".lock"):
-            present = [out / name for name in contents if (out / name).exists()]
-            if any(not path.is_file() or path.read_bytes() != fresh[path.name].read_bytes() for path in present):
-                prefix = f"{datetime.now():%Y-%m-%d-%H%M%S}-"
-                aside = Path(tempfile.mkdtemp(dir=private_folder(out / EARLIER), prefix=prefix))
-                for path in present:
-                    path.rename(aside / path.name)
-                say(f"The earlier results are now in {out / EARLIER / aside.name}.")
-            for name, path in fresh.items():
-                path.replace(out / name)
+    entries = {Path(name).parts[0] for name in contents}
+    # An earlier study's predictions must not be left beside another's results.
+    replaced = entries | {PREDICTIONS, PARTS} if RESULTS in entries else entries
+    remember(out)
+    with FileLock(private_folder(out) / ".lock"):
+        with tempfile.TemporaryDirectory(dir=private_folder(out / UNFINISHED)) as scratch:
+            for name, content in contents.items():
+                write_file(private_folder(Path(scratch, name).parent) / Path(name).name, content)
+            if (present := _files(out, replaced)) != _files(Path(scratch), entries):
+                if present:
+                    _set_aside(out, replaced)
+                for name in entries:
+                    move(Path(scratch, name), out / name)
+        with suppress(OSError):
+            (out / UNFINISHED).rmdir()
+
+
+def _files(folder: Path, entries: Collection[str]) -> dict[Path, bytes | None]:
+    paths = [
+        path for name in entries if (folder / name).exists() for path in (folder / name, *(folder / name).rglob("*"))
+    ]
+    return {path.relative_to(folder): path.read_bytes() if path.is_file() else None for path in paths}
+
+
+def _set_aside(out: Path, entries: Collection[str]) -> None:
+    aside = Path(tempfile.mkdtemp(dir=private_folder(out / EARLIER), prefix=f"{datetime.now():%Y-%m-%d-%H%M%S}-"))
+    # The predictions go first: they are what a spreadsheet may hold open, and then nothing has been moved.
+    for name in sorted(entries, key=lambda name: name != PREDICTIONS):
+        if (out / name).exists():
+            move(out / name, aside / name)
+    logging.getLogger("memvoice").info(f"The earlier results are now in {out / EARLIER / aside.name}.")

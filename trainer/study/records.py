@@ -4,8 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from shared.model_file import Cohort, Novelty
+from shared.model_file import Cohort, Novelty, Retest
 from trainer.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Screen:
+    positive: tuple[int, ...]  # the classes' numbers
+    sensitivity: float
+    prevalence: float | None = None  # the site's, if not the table's
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,8 @@ class TrialJob:
     illustrate: bool = False
     pixels: bool = False  # as the paper treats MNIST: no selection, and one scale for all columns
     leak: bool = False  # let RFE see the test people, to show what that does
+    screen: Screen | None = None  # set the first method a threshold for this
+    compare: bool = False  # also predict from the known score, alone and with the first method
 
 
 @dataclass(frozen=True)
@@ -27,13 +36,14 @@ class Exported:
     priors: tuple[float, ...]
     thresholds: tuple[float, ...]
     novelty: Novelty | None
+    retest: Retest | None = None
 
 
 @dataclass
 class Trial:
     """One job's outcome. Arrays run over its test rows, and dictionaries over its methods."""
 
-    probabilities: dict[str, np.ndarray] = field(default_factory=dict)
+    outputs: dict[str, np.ndarray] = field(default_factory=dict)  # probabilities (rows, classes) or estimates (rows, 1)
     plausible: dict[str, np.ndarray] = field(default_factory=dict)
     novel: np.ndarray | None = None
     curves: dict[str, np.ndarray] = field(default_factory=dict)  # lines of: round, train rows, eval F1, test F1
@@ -41,3 +51,5 @@ class Trial:
     importance: np.ndarray | None = None
     scatter: dict[str, np.ndarray] = field(default_factory=dict)  # lines of: x, y, class, for real and generated rows
     exported: Exported | None = None
+    threshold: float | None = None  # the first method's, for a screen
+    reach: float | None = None  # of the first method's 90% intervals, for a score

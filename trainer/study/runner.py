@@ -1,11 +1,10 @@
-"""Runs jobs with a progress bar, and keeps each result on disk so that an interrupted run can resume."""
+"""Runs jobs, and keeps each result on disk so that an interrupted run can resume."""
 
 import hashlib
 import io
 import logging
-import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import version
@@ -13,15 +12,22 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from tqdm import tqdm
 
 from shared.runtime.jobs import Compute, run_jobs
+from shared.runtime.places import remember
 from shared.runtime.storage import private_folder, write_file
+from trainer.methods.method import Tick
 from trainer.methods.registry import METHODS
+from trainer.study.outputs import UNFINISHED
 from trainer.study.records import Trial, TrialJob
 
-UNFINISHED = ".unfinished"
 LIBRARIES = ("memvoice", "tensorflow", "tf2onnx", "scikit-learn", "numpy", "onnxruntime")
+Progress = Callable[[int, str], AbstractContextManager[Tick]]
+"""From a count of steps and their name, to what is called after each."""
+
+
+def unseen(_total: int, _unit: str) -> AbstractContextManager[Tick]:
+    return nullcontext(lambda: None)
 
 
 @cache
@@ -34,6 +40,8 @@ class Runner:
     # Worker processes import the calling script again, so from Python they start only on request.
     compute: Compute = field(default_factory=lambda: Compute(workers=1))
     folder: Path | None = None  # where finished trials are kept; None keeps none
+    out: Path | None = None  # the output folder that holds it, for `edge forget` to be told of
+    progress: Progress = unseen
     kept: set[Path] = field(default_factory=set)
 
     def __call__(self, jobs: Sequence[Callable[[], TrialJob]]) -> list[Trial]:
@@ -47,6 +55,8 @@ class Runner:
         for index, trial in self._run([jobs[index] for index in waiting]):
             done[waiting[index]] = trial
             if path := paths[waiting[index]]:
+                if self.out:
+                    remember(self.out)
                 with suppress(FileNotFoundError):  # another run has just finished, and cleared the folder away
                     write_file(private_folder(path.parent) / path.name, msgspec.msgpack.encode(trial, enc_hook=_pack))
         return [done[index] for index in range(len(jobs))]
@@ -55,22 +65,22 @@ class Runner:
         if len(jobs) == 1 and not self.compute.scheduler:
             job = jobs[0]()
             stacks = {stack for name in job.methods for stack in METHODS[name].stacks(job.train)}
-            with _bar(len(stacks), "stack") as bar:
-                yield 0, _work(job, bar.update)
+            with self.progress(len(stacks), "stack") as tick:
+                yield 0, _work(job, tick)
         elif jobs:
             with (
                 closing(run_jobs(_work, (job() for job in jobs), self.compute)) as results,
-                _bar(len(jobs), "fold") as bar,
+                self.progress(len(jobs), "fold") as tick,
             ):
                 for result in results:
                     yield result
-                    bar.update()
+                    tick()
 
 
 @contextmanager
-def resumable(out: Path, compute: Compute) -> Iterator[Runner]:
+def resumable(out: Path, compute: Compute, progress: Progress = unseen) -> Iterator[Runner]:
     """A runner that keeps its trials under `out` until the block ends well. They hold predictions for single people."""
-    runner = Runner(compute, out / UNFINISHED)
+    runner = Runner(compute, out / UNFINISHED, out, progress)
     yield runner
     # Only this run's trials go: another may be using the same folder.
     for path in runner.kept:
@@ -79,12 +89,7 @@ def resumable(out: Path, compute: Compute) -> Iterator[Runner]:
         (out / UNFINISHED).rmdir()
 
 
-def _bar(total: int, unit: str) -> tqdm:
-    """A progress bar, which redraws seldom when it goes to a log."""
-    return tqdm(total=total, desc="Training", unit=unit, mininterval=0.1 if sys.stderr.isatty() else 30)
-
-
-def _work(job: TrialJob, tick: Callable[[], object] = lambda: None) -> Trial:
+def _work(job: TrialJob, tick: Tick = lambda: None) -> Trial:
     from trainer.study.trial import run_trial  # so that only the processes that train load TensorFlow
 
     return run_trial(job, tick)

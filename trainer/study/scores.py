@@ -1,27 +1,24 @@
-"""From trials to figures with their uncertainty. Each repeat's folds are pooled, and the repeats averaged."""
+"""From predictions to figures with their uncertainty. Each repeat's folds are pooled, and the repeats averaged."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from shared.model_file import Figure
 from trainer.data import metrics
-from trainer.data.dataset import Dataset
-from trainer.data.rows import person_weights
-from trainer.study.plan import Split
-from trainer.study.records import Trial
-
-Interval = tuple[float, float]
-BOOTSTRAPS = 1000
+from trainer.study import intervals
+from trainer.study.intervals import Interval
+from trainer.study.predictions import Predictions
 
 
 @dataclass(frozen=True)
 class ClassScore:
     sensitivity: float
     sensitivity_interval: Interval
-    specificity: float
-    specificity_interval: Interval
+    specificity: float | None  # None where the test people are all of this class
+    specificity_interval: Interval | None
     precision: float
     coverage: float | None  # how often the set of plausible classes held this one when it was true
 
@@ -32,7 +29,7 @@ class MethodScore:
     interval: Interval
     precision: float
     recall: float
-    auc: float
+    auc: float | None
     brier: float
     calibration: metrics.Calibration
     set_size: float | None
@@ -42,8 +39,34 @@ class MethodScore:
 
 
 @dataclass(frozen=True)
+class TargetScore:
+    """In the units of the score that is estimated."""
+
+    rmse: float
+    interval: Interval
+    mae: float
+    mae_interval: Interval
+    bias: float  # the mean of estimate less truth
+
+
+@dataclass(frozen=True)
+class Group:
+    """The headline figure for some of the test people: macro-F1 for classes, or RMSE for a score."""
+
+    people: int
+    interval: Interval
+    macro_f1: float | None = None
+    classes: int | None = None  # how many are present; the mean runs over these alone
+    rmse: float | None = None
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(self.rmse or self.macro_f1 or 0.0, self.interval)
+
+
+@dataclass(frozen=True)
 class Difference:
-    """The macro-F1 of `method` minus that of `against`, on the same people."""
+    """The headline figure of `method` minus that of `against`, on the same people."""
 
     method: str
     against: str
@@ -52,91 +75,79 @@ class Difference:
     p: float
 
 
-class Predictions:
-    """Every test row of every trial, end to end."""
+def score_classes(found: Predictions, method: str) -> MethodScore:
+    chances, matrix = found.outputs[method], found.matrix(method)
+    by_repeat, present = found.by_repeat(method, metrics.macro_f1), matrix.sum(axis=1) > 0
+    draws, several = intervals.plausible_matrices(matrix, found.inflation), present.sum() > 1
+    covered, set_size = None, None
+    if (sets := found.plausible.get(method)) is not None:
+        covered = metrics.coverage(found.truth, sets, found.weights)
+        set_size = float(np.average(sets.sum(axis=1), weights=found.weights))
 
-    def __init__(self, dataset: Dataset, splits: Sequence[Split], trials: Sequence[Trial], crossed: bool = True):
-        """`crossed` says that the splits are folds of a cross-validation, and not one test or a test for each site."""
-        self.dataset, self.trials = dataset, trials
-        self.rows = np.concatenate([split.test for split in splits])
-        self.labels = np.concatenate(
-            [(dataset.rows.labels if split.labels is None else split.labels)[split.test] for split in splits]
-        )
-        self.people = dataset.rows.people[self.rows]
-        self.fold = np.repeat(np.arange(len(splits)), [len(split.test) for split in splits])
-        self.repeat = np.array([split.repeat for split in splits])[self.fold]
-        self.repeats = int(self.repeat.max()) + 1
-        self.weights = person_weights(self.people * self.repeats + self.repeat)
-        self.folds = len(splits) // self.repeats if crossed else 1
-        self.inflation = metrics.overlap_inflation(self.folds, self.repeats)
+    def with_interval(metric: Callable[[NDArray], NDArray], label: int) -> tuple[float, Interval]:
+        estimate = float(metric(matrix)[label])
+        return estimate, intervals.interval(metric(draws)[:, label], estimate)
 
-    def probabilities(self, method: str) -> NDArray[np.float64]:
-        return np.concatenate([trial.probabilities[method] for trial in self.trials])
-
-    def each(self, method: str, groups: NDArray, metric: Callable[..., float] = metrics.macro_f1) -> NDArray:
-        """A metric within each fold or repeat."""
-        found, parts = self.probabilities(method), (groups == group for group in np.unique(groups))
-        return np.array([metric(self.labels[part], found[part], self.weights[part]) for part in parts])
-
-    def matrix(self, method: str, part: NDArray | slice = slice(None)) -> NDArray[np.float64]:
-        return metrics.confusion(self.labels[part], self.probabilities(method)[part], self.weights[part]) / self.repeats
-
-    def score(self, method: str) -> MethodScore:
-        found, matrix = self.probabilities(method), self.matrix(method)
-        by_repeat, present = self.each(method, self.repeat), matrix.sum(axis=1) > 0
-        draws = metrics.plausible_matrices(matrix, self.inflation)
-        covered, set_size = None, None
-        if method in self.trials[0].plausible:
-            sets = np.concatenate([trial.plausible[method] for trial in self.trials])
-            covered = metrics.coverage(self.labels, sets, self.weights)
-            set_size = float(np.average(sets.sum(axis=1), weights=self.weights))
-
-        def with_interval(metric: Callable[[NDArray], NDArray], label: int) -> tuple[float, Interval]:
-            estimate = float(metric(matrix)[label])
-            return estimate, metrics.interval(metric(draws)[:, label], estimate)
-
-        return MethodScore(
-            macro_f1=float(by_repeat.mean()),
-            interval=metrics.interval(np.nanmean(metrics.class_f1(draws), axis=1), float(by_repeat.mean())),
-            precision=float(metrics.precision(matrix)[present].mean()),
-            recall=float(metrics.sensitivity(matrix)[present].mean()),
-            auc=float(self.each(method, self.repeat, metrics.auc).mean()),
-            brier=metrics.brier(self.labels, found, self.weights),
-            calibration=metrics.calibration(self.labels, found, self.weights),
-            set_size=set_size,
-            by_class={
-                self.dataset.classes[label]: ClassScore(
-                    *with_interval(metrics.sensitivity, label),
-                    *with_interval(metrics.specificity, label),
-                    float(metrics.precision(matrix)[label]),
-                    None if covered is None else float(covered[label]),
-                )
-                for label in np.flatnonzero(present).tolist()
-            },
-            confusion=matrix.tolist(),
-            by_repeat=by_repeat.tolist(),
+    def of_class(label: int) -> ClassScore:
+        specificity, its_interval = with_interval(metrics.specificity, label) if several else (None, None)
+        return ClassScore(
+            *with_interval(metrics.sensitivity, label),
+            specificity,
+            its_interval,
+            float(metrics.precision(matrix)[label]),
+            None if covered is None else float(covered[label]),
         )
 
-    def difference(self, method: str, against: str) -> Difference:
-        """By Nadeau and Bengio's corrected t-test over the folds or, with no folds, a bootstrap over the people."""
-        from scipy import special  # only here, so that `trainer validate` can score without SciPy
+    return MethodScore(
+        macro_f1=float(by_repeat.mean()),
+        interval=intervals.interval(intervals.mean_f1(draws), float(by_repeat.mean())),
+        precision=float(metrics.precision(matrix)[present].mean()),
+        recall=float(metrics.sensitivity(matrix)[present].mean()),
+        auc=float(np.nanmean(found.by_repeat(method, metrics.auc))) if several else None,
+        brier=metrics.brier(found.truth, chances, found.weights),
+        calibration=metrics.calibration(found.truth, chances, found.weights),
+        set_size=set_size,
+        by_class={found.dataset.classes[label]: of_class(label) for label in np.flatnonzero(present).tolist()},
+        confusion=matrix.tolist(),
+        by_repeat=by_repeat.tolist(),
+    )
 
-        gap = float(np.mean(self.each(method, self.repeat) - self.each(against, self.repeat)))
-        if self.folds > 1:
-            gaps = self.each(method, self.fold) - self.each(against, self.fold)
-            error, freedom = gaps.std(ddof=1) * (self.inflation / self.folds) ** 0.5, len(gaps) - 1
-        else:
-            error, freedom = self._bootstrap_error(method, against), max(1, len(np.unique(self.people)) - 1)
-        # Methods that agreed on everyone tested could still differ on about one person in as many again.
-        error = float(max(error, 0.5 / self.weights.sum()))
-        reach = float(special.stdtrit(freedom, 0.975)) * error
+
+def score_target(found: Predictions, method: str) -> TargetScore:
+    errors, sample = found.errors(method), (found.headcount, found.inflation)
+    squared = intervals.mean_loss(found.by_person(errors**2), *sample, intervals.SQUARED_SPREAD)
+    mae = intervals.mean_loss(found.by_person(np.abs(errors)), *sample, intervals.ABSOLUTE_SPREAD)
+    low, high = squared.interval
+    bias = float(np.average(errors, weights=found.weights))
+    return TargetScore(squared.value**0.5, (low**0.5, high**0.5), mae.value, mae.interval, bias)
+
+
+def headline(found: Predictions, method: str) -> Group:
+    if found.dataset.target:
+        score = score_target(found, method)
+        return Group(found.headcount, score.interval, rmse=score.rmse)
+    draws = intervals.mean_f1(intervals.plausible_matrices(found.matrix(method), found.inflation))
+    f1 = float(found.by_repeat(method, metrics.macro_f1).mean())
+    return Group(found.headcount, intervals.interval(draws, f1), f1, len(np.unique(found.truth)))
+
+
+def difference(found: Predictions, method: str, against: str) -> Difference:
+    if found.dataset.target:
+        own, other = (found.by_person(found.errors(name) ** 2) for name in (method, against))
+        both = float(own.mean() ** 0.5 + other.mean() ** 0.5) or 1.0  # a - b = (a² - b²) / (a + b)
+        gaps = (own - other) / both
         return Difference(
-            method, against, gap, (gap - reach, gap + reach), float(2 * special.stdtr(freedom, -abs(gap) / error))
+            method, against, float(gaps.mean()), *intervals.mean_gap(gaps, found.headcount, found.inflation)
         )
+    gap = float(np.mean(found.by_repeat(method, metrics.macro_f1) - found.by_repeat(against, metrics.macro_f1)))
+    calls = found.outputs[method].argmax(axis=1), found.outputs[against].argmax(axis=1)
+    draws = intervals.plausible_gaps(found.truth, calls, found.weights, found.dataset.rows.classes, found.inflation)
+    p = 2 * min(np.mean(draws <= 0), np.mean(draws >= 0))
+    return Difference(method, against, gap, intervals.interval(draws, gap), float(np.clip(p, 1 / len(draws), 1)))
 
-    def _bootstrap_error(self, method: str, against: str) -> float:
-        rng, pair = np.random.default_rng(0), (self.probabilities(method), self.probabilities(against))
-        drawn = (self.weights * rng.exponential(size=self.people.max() + 1)[self.people] for _ in range(BOOTSTRAPS))
-        return float(
-            np.diff([[metrics.macro_f1(self.labels, each, weights) for each in pair] for weights in drawn]).std()
-        )
+
+def beats_guessing(found: Predictions, method: str) -> bool:
+    """Beyond doubt. For a score, guessing is the baseline that gives everyone the mean."""
+    if found.dataset.target:
+        return difference(found, method, "mean").interval[1] < 0
+    return headline(found, method).interval[0] > metrics.chance(found.truth)

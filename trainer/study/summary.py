@@ -1,29 +1,12 @@
 """What a fit or an evaluation found: `results.json`. It holds no subject code and no single person's prediction."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from shared.model_file import Figure, SiteCheck
+from trainer.study.intervals import Interval
+from trainer.study.scores import Difference, Group, MethodScore, TargetScore
 
-from shared.model_file import FEWEST_PEOPLE
-from shared.table import Table
-from trainer.data import metrics
-from trainer.data.splits import people_by_class
-from trainer.study.runner import versions
-from trainer.study.scores import Difference, Interval, MethodScore, Predictions
-
-FORMAT_VERSION = 1
-LISTED_FEATURES = 20
-AUGMENTATION_PAIRS = (("paper", "dnn"), ("default", "default-real-only"))
-
-
-@dataclass(frozen=True)
-class Group:
-    people: int
-    macro_f1: float
-    interval: Interval
-    classes: int  # how many are present; the mean runs over these alone
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -48,13 +31,59 @@ class Sites:
     methods: dict[str, Group]
     by_site: dict[str, Group]
     skipped: list[str]
+    check: SiteCheck | None = None
+    outcome_follows_site: bool = False
+    works_within: bool = True  # false if it follows the site, and one site's people are not shown to be told apart
 
 
 @dataclass(frozen=True)
-class Summary:
-    macro_f1: float
+class Screened:
+    """A screen whose threshold each fold set without its test people."""
+
+    positive: tuple[str, ...]
+    wanted_sensitivity: float
+    prevalence: float  # that the predictive values and net benefits assume
+    sensitivity: Figure
+    specificity: Figure
+    ppv: Figure
+    npv: Figure
+    auc: Figure
+    roc: dict[str, list[float]]  # columns: false_positive_rate, sensitivity, low, high
+    decision_curve: dict[str, list[float]]  # columns: risk_threshold, model, everyone
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A known test's score against speech, on the people who have it."""
+
+    column: str
+    methods: dict[str, Group]
+    auc: dict[str, float]
+    gain: Difference  # of both over the score alone
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    features: int
+    without: Group
+    change: Difference  # without them, against with them
+
+
+@dataclass(frozen=True)
+class Needed:
+    """The people for a 95% interval of `margin` either way."""
+
+    measure: str
+    margin: float
+    cross_validated: int
+    in_a_new_test: int  # of a finished model
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    """What a study of classes and a study of a score have in common. Figures are macro-F1, or RMSE."""
+
     interval: Interval
-    chance: float
     method: str
     design: str
     simulated: bool
@@ -62,85 +91,51 @@ class Summary:
     tested: int  # people, in each repeat
     rows: int
     features: int
-    methods: dict[str, MethodScore]
     differences: list[Difference]  # `method` against each other one
-    augmentation: list[Difference]  # with generated rows against without
-    curves: dict[str, Curve]
     groups: dict[str, Group]
     importance: dict[str, float]
     false_alarms: float | None
     seed: int
     data_digest: str
     versions: dict[str, str]
-    options: dict[str, str | int] = field(default_factory=dict)
+    options: dict[str, str | int | float] = field(default_factory=dict)
     choice: dict[str, str | float] = field(default_factory=dict)  # what the exported model's method settled on
     permutation: Permutation | None = None
     sites: Sites | None = None
+    comparison: Comparison | None = None
+    left_out: dict[str, LeftOut] = field(default_factory=dict)  # by family or task
+    learning_curve: dict[int, Group] = field(default_factory=dict)  # by the number of people learnt from
+    people_needed: list[Needed] = field(default_factory=list)
+    table_1: list[list[str]] = field(default_factory=list)  # the first line is its header
+    flow: list[tuple[str, int, int]] = field(default_factory=list)  # each step, with its people and visits
     format_version: int = FORMAT_VERSION
 
 
-def summarise(table: Table, found: Predictions, methods: tuple[str, ...], design: str, seed: int) -> Summary:
-    lead, dataset = methods[0], found.dataset
-    scores = {method: found.score(method) for method in methods}
-    novel = [trial.novel for trial in found.trials if trial.novel is not None]
-    importance = [trial.importance for trial in found.trials if trial.importance is not None]
-    return Summary(
-        macro_f1=scores[lead].macro_f1,
-        interval=scores[lead].interval,
-        chance=metrics.chance(found.labels),
-        method=lead,
-        design=design,
-        simulated=table.simulated,
-        people=dict(zip(dataset.classes, people_by_class(dataset.rows), strict=True)),
-        tested=round(found.weights.sum() / found.repeats),
-        rows=len(dataset.rows),
-        features=len(dataset.features),
-        methods=scores,
-        differences=[found.difference(lead, other) for other in methods[1:]],
-        augmentation=[found.difference(*pair) for pair in AUGMENTATION_PAIRS if set(pair) <= set(methods)],
-        curves=curves(found),
-        groups=score_groups(found, lead, _subgroups(found)),
-        importance=leading_features(dataset.features, np.mean(importance, axis=0)) if importance else {},
-        false_alarms=float(np.average(np.concatenate(novel), weights=found.weights)) if novel else None,
-        seed=seed,
-        data_digest=table.digest,
-        versions=versions(),
-    )
+@dataclass(frozen=True, kw_only=True)
+class Summary(Findings):
+    macro_f1: float
+    chance: float
+    methods: dict[str, MethodScore]
+    augmentation: list[Difference]  # with generated rows against without
+    curves: dict[str, Curve]
+    screening: Screened | None = None
+
+    @property
+    def guessing(self) -> float:
+        return self.chance
 
 
-def leading_features(features: tuple[str, ...], shares: NDArray) -> dict[str, float]:
-    return {features[at]: float(shares[at]) for at in np.argsort(-shares)[:LISTED_FEATURES] if shares[at] > 0}
+@dataclass(frozen=True, kw_only=True)
+class TargetSummary(Findings):
+    target: str
+    rmse: float
+    mae: float
+    methods: dict[str, TargetScore]
+    beats_mean: bool
+    reach: float  # of a person's 90% interval, on average over the folds
+    coverage: float  # how often that interval held their score
+    agreement: dict[str, list[float]]  # columns: estimate, truth, sd; means over bands of five or more people
 
-
-def curves(found: Predictions) -> dict[str, Curve]:
-    rounds = np.arange(1, max((int(each[-1, 0]) for each in found.trials[0].curves.values()), default=0) + 1)
-    averaged = {}
-    for method in found.trials[0].curves:
-        lines = [trial.curves[method] for trial in found.trials]
-        mean = np.mean([each[np.searchsorted(each[:, 0], rounds, side="right") - 1] for each in lines], axis=0)
-        averaged[method] = Curve(mean[:, 2].tolist(), mean[:, 3].tolist())
-    return averaged
-
-
-def score_groups(found: Predictions, method: str, parts: dict[str, NDArray[np.bool_]]) -> dict[str, Group]:
-    """The score within each part of the test rows that holds enough people to hide each of them."""
-    groups = {}
-    for name, part in parts.items():
-        if (people := len(np.unique(found.people[part]))) >= FEWEST_PEOPLE:
-            matrix = found.matrix(method, part)
-            f1 = metrics.class_f1(matrix)
-            interval = metrics.f1_interval(matrix, found.inflation)
-            groups[name] = Group(people, float(np.nanmean(f1)), interval, int(np.isfinite(f1).sum()))
-    return groups
-
-
-def _subgroups(found: Predictions) -> dict[str, NDArray[np.bool_]]:
-    dataset = found.dataset
-    parts: dict[str, Any] = {}
-    if dataset.age is not None and np.isfinite(dataset.age).any():
-        cut = 5 * round(np.nanmean(dataset.age) / 5)
-        parts |= {f"Under {cut}": dataset.age < cut, f"{cut} and over": dataset.age >= cut}
-    parts |= {{"F": "Women", "M": "Men"}.get(code, f"Sex {code}"): dataset.sex == code for code in dataset.sexes}
-    if (accompanied := dataset.accompanied) is not None:
-        parts |= {"Accompanied": accompanied, "Alone": ~accompanied}
-    return {name: part[found.rows] for name, part in parts.items()}
+    @property
+    def guessing(self) -> float:
+        return self.methods["mean"].rmse

@@ -3,11 +3,13 @@
 import numpy as np
 
 from shared.model_file.decision import in_set, novelty_ratio
-from trainer.data.describe import describe_cohort, novelty_check, spreads
+from trainer.data.describe import describe_cohort, novelty_check, retest, spreads
 from trainer.data.metrics import macro_f1
 from trainer.data.repeatable import repeatable
+from trainer.data.thresholds import interval_reach, screening_threshold
 from trainer.methods.method import Fitted, Lesson, Method, Tick
 from trainer.methods.registry import METHODS
+from trainer.methods.stacking import cross_validated, with_known_score
 from trainer.study.records import Exported, Trial, TrialJob
 
 
@@ -22,16 +24,32 @@ def run_trial(job: TrialJob, tick: Tick = lambda: None) -> Trial:
                 _test(job, method, fitted, trial)
             if job.illustrate:
                 trial.scatter |= fitted.scatter
-            if name == job.methods[0] and method.exportable:
-                _explain(job, method, fitted, trial)
+            if name == job.methods[0]:
+                _decide(job, method, fitted, lesson, trial)
+                if method.exportable:
+                    _explain(job, method, fitted, trial)
     return trial
+
+
+def _decide(job: TrialJob, method: Method, fitted: Fitted, lesson: Lesson, trial: Trial) -> None:
+    """What is built on a method's outputs, from those for train people whom it had not seen."""
+    if not (job.screen or job.compare or job.train.target):
+        return
+    rows = job.train.rows
+    held_out = cross_validated(method, lesson) if fitted.held_out is None else fitted.held_out
+    if job.screen:
+        trial.threshold = screening_threshold(rows, held_out, job.screen.positive, job.screen.sensitivity)
+    if job.train.target:
+        trial.reach = interval_reach(rows, held_out)
+    if job.compare:
+        trial.outputs |= with_known_score(job.train, held_out, job.test, trial.outputs[method.name])
 
 
 def _test(job: TrialJob, method: Method, fitted: Fitted, trial: Trial) -> None:
     test, name = method.inputs(job.test), method.name
-    trial.probabilities[name] = fitted.model.predict(test.values)
+    trial.outputs[name] = fitted.model.predict(test.values)
     if fitted.thresholds:
-        trial.plausible[name] = in_set(trial.probabilities[name], fitted.thresholds)
+        trial.plausible[name] = in_set(trial.outputs[name], fitted.thresholds)
     if fitted.rounds:
         scores = [macro_f1(test.labels, each.model.predict(test.values), test.weights) for each in fitted.rounds]
         lines = [(each.round, each.train_rows, each.eval_f1) for each in fitted.rounds]
@@ -50,4 +68,5 @@ def _explain(job: TrialJob, method: Method, fitted: Fitted, trial: Trial) -> Non
     trial.novel = novelty_ratio(spreads(averaged), novelty, job.test.rows.values) > 1
     if job.export:
         cohort = describe_cohort(rows, job.train.classes, job.train.age, averaged)
-        trial.exported = Exported(to_onnx(network, rows.values), cohort, fitted.priors, fitted.thresholds, novelty)
+        graph, moves = to_onnx(network, rows.values), retest(rows, fitted.held_out)
+        trial.exported = Exported(graph, cohort, fitted.priors, fitted.thresholds, novelty, moves)
