@@ -1,12 +1,14 @@
 """Who spoke, for a recording that gives each speaker a channel or a track."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from edge.speech import segmentation
 from edge.speech.audio import read_channels
+from edge.speech.frames import FRAME, to_frames
 from edge.speech.setup import Turn
 from shared.interview import SAMPLE_RATE
 
@@ -19,6 +21,8 @@ CLEAR_SHARE = 0.7  # of the speech must belong to one channel; the rest is taken
 SHORTEST_S = 0.15  # a click is no turn
 LEAST_SPEECH_S = 0.6
 JOIN_S = 0.25
+LISTENED_TURNS, LEAD_IN_S = 3, 1.0
+NAME = "channel"
 
 
 def channel_turns(path: Path) -> tuple[Turn, ...] | None:
@@ -26,12 +30,41 @@ def channel_turns(path: Path) -> tuple[Turn, ...] | None:
 
     None for mono, for ordinary stereo in which every voice is in every channel, and when only one channel has speech.
     """
-    stream = read_channels(path) if isinstance(path, Path) else path
-    return turns_in(item for item in stream if isinstance(item, np.ndarray))
+    turns = turns_in(_blocks(path))
+    return turns if turns and _are_voices(turns, _blocks(path)) else None
+
+
+def _blocks(path: Path) -> Iterator[np.ndarray]:
+    width = 0
+    for block in read_channels(path):
+        if isinstance(block, np.ndarray):
+            width = width or block.shape[1]
+            # A dropout, or another file joined on, can have other channels.
+            yield block if block.shape[1] == width else np.repeat(block.mean(axis=1, keepdims=True), width, axis=1)
+
+
+def _are_voices(turns: Sequence[Turn], blocks: Iterable[np.ndarray]) -> bool:
+    """A crackle in an unused channel is as loud as a short answer, so listen to each channel's longest turns."""
+    by_length = sorted(turns, key=lambda turn: turn.start_s - turn.end_s)
+    voices = {turn.voice for turn in turns}
+    chosen = [turn for voice in voices for turn in [own for own in by_length if own.voice == voice][:LISTENED_TURNS]]
+    windows, at = np.zeros((len(chosen), segmentation.WINDOW * FRAME), np.float32), 0
+    for block in blocks:
+        for window, turn in zip(windows, chosen, strict=True):
+            offset = round((turn.start_s - LEAD_IN_S) * SAMPLE_RATE) - at
+            part = block[max(offset, 0) : max(offset + len(window), 0), int(turn.voice.removeprefix(NAME)) - 1]
+            window[max(-offset, 0) :][: len(part)] = part
+        at += len(block)
+    speech = segmentation.activity(windows)[0][:, to_frames(LEAD_IN_S) :]
+    return voices == {
+        turn.voice
+        for turn, chance in zip(chosen, speech, strict=True)
+        if chance[: to_frames(turn.end_s - turn.start_s)].mean() > 0.5
+    }
 
 
 def turns_in(blocks: Iterable[np.ndarray]) -> tuple[Turn, ...] | None:
-    """The same from blocks of (samples, channels)."""
+    """Turns by loudness alone, from blocks of (samples, channels)."""
     stream = iter(blocks)
     first = next(stream)
     if first.shape[1] < 2:
@@ -46,7 +79,9 @@ def turns_in(blocks: Iterable[np.ndarray]) -> tuple[Turn, ...] | None:
         return None
     level, sounding = level[:, live], sounding[:, live]
     # A microphone's gain shifts its lead over the first both when its own speaker talks and when the first's does.
-    level = level - np.percentile((level - level[:, :1])[sounding.any(axis=1)], [3, 97], axis=0).mean(axis=0)
+    leads = (level - level[:, :1])[sounding.any(axis=1)]
+    rare = min(0.03, LEAST_SPEECH_S / FRAME_S / len(leads))  # one of them may say only a few words
+    level = level - np.quantile(leads, [rare, 1 - rare], axis=0).mean(axis=0)
     lead = level - np.sort(level, axis=1)[:, [-2]]  # for the loudest channel, its lead over the next
     alone = sounding & (lead >= APART_DB)
     voices = [index for index in range(len(live)) if _speech_s(alone[:, index]) >= LEAST_SPEECH_S]
@@ -54,7 +89,7 @@ def turns_in(blocks: Iterable[np.ndarray]) -> tuple[Turn, ...] | None:
         return None
     speaking = sounding & (level > level.max(axis=1, keepdims=True) - APART_DB)
     turns = [
-        Turn(round(start * FRAME_S, 3), round(stop * FRAME_S, 3), f"channel{live[index] + 1}")
+        Turn(round(start * FRAME_S, 3), round(stop * FRAME_S, 3), f"{NAME}{live[index] + 1}")
         for index in voices
         for start, stop in _runs(speaking[:, index], join_s=JOIN_S)
     ]
@@ -65,8 +100,6 @@ def _levels_db(blocks: Iterable[np.ndarray]) -> np.ndarray:
     size = round(FRAME_S * SAMPLE_RATE)
     powers, left = [], None
     for block in blocks:
-        if left is not None and block.shape[1] != left.shape[1]:  # a dropout, or another file joined on
-            block = np.repeat(block.mean(axis=1, keepdims=True), left.shape[1], axis=1)
         samples = block if left is None else np.concatenate([left, block])
         whole = len(samples) // size * size
         powers.append(samples[:whole].reshape(-1, size, block.shape[1]).var(axis=1))

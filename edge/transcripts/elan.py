@@ -58,7 +58,8 @@ def _header(rows: list[tuple[str, ...]]) -> tuple[str, ...] | None:
 
 def from_columns(header: Sequence[str], rows: Sequence[Row], path: Path) -> list[Passage]:
     """ELAN can repeat an annotation in the row of each one that it spans, and then leaves out its own times."""
-    tiers, passages = Tiers(path), []
+    tiers = Tiers(path)
+    passages: list[tuple[int, Passage]] = []
     for column, name in enumerate(header):
         filled = [row for row in rows if row[2][column]]
         if filled and not _NO_TIER.fullmatch(name) and (speaker := tiers.speaker(column + 1, name)):

@@ -8,14 +8,14 @@ DATA holds the folders `voices`, `calls` and `meetings`. Every third recording o
 import argparse
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
 from edge.speech.audio import read_blocks
-from edge.speech.channels import turns_in
+from edge.speech.channels import channel_turns
 from edge.speech.dropouts import with_dropouts
 from edge.speech.tape import Tape, to_int16
 from edge.transcripts.formats import read_turns
@@ -46,7 +46,8 @@ def zeros(least_s: float, most_s: float) -> np.ndarray:
 
 
 def spliced(clips: Sequence[np.ndarray], cut: bool) -> Trial:
-    parts, segments = [], []
+    parts: list[np.ndarray] = []
+    segments = []
     for turn, clip in enumerate(clips):
         said = clip[SAMPLE_RATE : SAMPLE_RATE + len(zeros(1, 4))] if cut else clip
         start_s = sum(map(len, parts)) / SAMPLE_RATE
@@ -71,10 +72,16 @@ def muted(sound: np.ndarray, least_s: float, most_s: float, times: int = 1, hiss
     return sound, (), lost.sum() / SAMPLE_RATE
 
 
-def coded(trial: Trial, suffix: str) -> Trial:
+@contextmanager
+def saved(sound: np.ndarray, suffix: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"sound{suffix}")
-        soundfile.write(path, trial[0], SAMPLE_RATE)
+        soundfile.write(path, sound, SAMPLE_RATE)
+        yield path
+
+
+def coded(trial: Trial, suffix: str) -> Trial:
+    with saved(trial[0], suffix) as path:
         return load(path), *trial[1:]
 
 
@@ -90,7 +97,7 @@ def losses(voices: Sequence[np.ndarray], talks: Sequence[np.ndarray]) -> None:
         return (change(talk) for talk in talks for _ in range(4))
 
     def splices(cut: bool) -> Iterator[Trial]:
-        return (spliced(voices[at : at + RNG.integers(2, 9)], cut) for at in range(0, len(voices) - 8, 2))
+        return (spliced(voices[at : at + int(RNG.integers(2, 9))], cut) for at in range(0, len(voices) - 8, 2))
 
     kinds = {
         "as they are": ((sound, (), 0.0) for sound in [*voices, *talks]),
@@ -123,7 +130,8 @@ def channels(calls: Sequence[Path]) -> None:
             for turn in turns:
                 span = slice(round(turn.start_s * SAMPLE_RATE), round(turn.end_s * SAMPLE_RATE))
                 voices[span, names.index(turn.speaker)] = audio[span]
-            found = turns_in([voices @ np.array(mix).T + RNG.normal(0, 3e-4, voices.shape)])
+            with saved(voices @ np.array(mix).T + RNG.normal(0, 3e-4, voices.shape), ".wav") as path:
+                found = channel_turns(path)
             split += found is not None
             for start_s, end_s, voice in found or ():
                 part = Passage(names[int(voice[-1]) - 1], start_s, end_s)

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
 from edge.speech.audio import read_blocks
-from edge.speech.channels import turns_in
+from edge.speech.channels import channel_turns, turns_in
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +55,16 @@ def test_other_recordings_are_left_to_the_diariser(voices):
     }.items():
         assert turns(*channels) is None, name
     assert turns(both, 0 * both, hiss=0) is None
+
+
+def test_a_few_words_make_a_speaker_and_a_crackle_does_not(voices, tmp_path):
+    talk = np.tile(voices[0][: len(voices[0]) // 2], 12)
+    words = talk[8000:32_000]
+    rng = np.random.default_rng(0)
+    for sound, is_voice in [(words, True), (rng.normal(0, 0.1, len(words)), False)]:
+        audio = np.c_[np.r_[talk, 0 * sound], np.r_[0 * talk, sound]]
+        soundfile.write(tmp_path / "a.wav", audio + rng.normal(0, 1e-3, audio.shape), 16_000)
+        assert (channel_turns(tmp_path / "a.wav") is not None) == is_voice
 
 
 @given(st.integers(500, 400_000))
