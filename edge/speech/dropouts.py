@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from edge.speech import log
-from edge.speech.dead_air import ROOM_S, DeadAir, Span, Stretch, find_dead_air
+from edge.speech.dead_air import DEAD, ROOM_S, DeadAir, Span, Stretch, find_dead_air
 from edge.speech.tape import Tape
 from shared.interview import MIN_PAUSE_S, Event, Interview, Question, Segment, rounded
 
@@ -60,9 +60,11 @@ def _lost(air: DeadAir, interview: Interview) -> Iterator[Stretch]:
 
 def _is_gated(stretches: Sequence[Stretch], room_count: int) -> bool:
     """Dropouts fall anywhere, so many cut into speech, and they leave the room audible in other silences."""
-    cutting, touching = sum(s.cuts_speech for s in stretches), sum(s.touches_speech for s in stretches)
-    in_place_of_room = len(stretches) > max(1, 4 * room_count, 6 * cutting)
-    time_and_again = len(stretches) > max(5, 10 * touching)
+    pauses = [each for each in stretches if each.length_s >= MIN_PAUSE_S]
+    # A very quiet room dips under the threshold for moments, which is no gate's doing.
+    shut = pauses + [each for each in stretches if each.length_s < MIN_PAUSE_S and each.level < DEAD / 2]
+    in_place_of_room = len(shut) > max(1, 4 * room_count, 6 * sum(each.cuts_speech for each in shut))
+    time_and_again = len(pauses) > max(5, 10 * sum(each.touches_speech for each in stretches))
     return in_place_of_room or time_and_again
 
 
