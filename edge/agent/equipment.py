@@ -35,7 +35,7 @@ class Equipment:
         self._recorder: Recorder | None = None
         self._loaded: tuple[Settings, tuple[Cue, ...]] | None = None
         self._no_recorder = "The microphone is not open."
-        self._no_settings = "The models are not loaded."
+        self._no_settings = "The models are still loading."
 
     @property
     def recorder(self) -> Recorder:
@@ -73,8 +73,8 @@ class Equipment:
             self._loaded, self._no_settings = None, str(error)
             raise
         self._loading = self.analysis.submit(preload, replace(settings, model=None))
+        self._trying_commands = self.quick.submit(words_in, np.zeros(SAMPLE_RATE, np.float32))
         self._loaded = settings, cues
-        self.quick.submit(words_in, np.zeros(SAMPLE_RATE, np.float32))
 
     def make_ready(self) -> None:
         """Try both. What fails is shown in the page."""
@@ -90,6 +90,8 @@ class Equipment:
             return f"No visit can start until this is mended: {self._no_settings}"
         if self._loading.done() and (error := self._loading.exception()):
             return f"A visit can be recorded now, but not measured until this is mended: {describe(error)}"
+        if self._trying_commands.done() and (error := self._trying_commands.exception()):
+            return f"Spoken commands will not be understood until this is mended: {describe(error)}"
         model = self._loaded[0].model
         if model is None:
             return "No model is installed, so visits are recorded and measured but not scored."

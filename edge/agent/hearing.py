@@ -49,10 +49,10 @@ def words_in(sound: np.ndarray) -> str:
     from edge.speech.versions import LANGUAGE_WHISPER
 
     sound = sound[len(sound) % FRAME :] / (2 * np.abs(sound).max() + np.float32(1e-6))
-    readings = whisper.load(LANGUAGE_WHISPER).readings(sound, (EXPECTED, ""))
-    words = next(readings)
+    clip = whisper.load(LANGUAGE_WHISPER).take_in(sound)
+    words = clip.transcribe(EXPECTED).words
     if not words or min(word.probability for word in words) < LEAST_BELIEF:
-        words = next(readings)
+        words = clip.transcribe("").words
     return " ".join(word.text for word in words)
 
 
