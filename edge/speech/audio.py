@@ -11,8 +11,8 @@ import av
 import numpy as np
 import soxr
 
-from edge.speech import track
 from edge.speech.mixing import mixed, side_by_side
+from edge.speech.track import decode, opened, starts_s
 from shared.interview import SAMPLE_RATE, Event
 from shared.runtime.errors import InputError
 from shared.runtime.storage import replacing
@@ -78,12 +78,12 @@ def read_channels(path: Path) -> Iterator[np.ndarray | Event]:
 
 
 def _tracks(path: Path) -> list[Iterator[np.ndarray | Event]]:
-    with track.opened(path) as media:
+    with opened(path) as media:
         if not media.streams.audio:
             raise InputError(f"{path} has no sound track. Choose a recording with sound.")
         check_length((media.duration or 0) / av.time_base, path)
-        starts_s = track.starts_s(media)
-    return [_track(path, index, start_s, start_s - min(starts_s.values())) for index, start_s in starts_s.items()]
+        first_s = starts_s(media)
+    return [_track(path, index, start_s, start_s - min(first_s.values())) for index, start_s in first_s.items()]
 
 
 def _track(path: Path, index: int, origin_s: float, from_s: float) -> Iterator[np.ndarray | Event]:
@@ -91,7 +91,7 @@ def _track(path: Path, index: int, origin_s: float, from_s: float) -> Iterator[n
         return item if isinstance(item, Event) else (item.sample_rate, item.layout.name, item.format.name)
 
     yield from _silence(from_s)
-    for key, frames in groupby(track.decode(path, index, origin_s, from_s), form):  # joined files can differ in form
+    for key, frames in groupby(decode(path, index, origin_s, from_s), form):  # joined files can differ in form
         if not isinstance(key, Event):
             yield from _resampled(frames, path)
             continue

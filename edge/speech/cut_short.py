@@ -74,7 +74,7 @@ def missing_s(path: Path, media: InputContainer, track: av.AudioStream, read: Re
         else:
             short_s = (media.duration or 0) / av.time_base - read.reach_s
     elif kind == "wav":
-        short_s = read.seconds_in(_riff_bytes(path) - size)
+        short_s = read.seconds_in(riff_bytes(path) - size)
     elif read.broke_off:
         short_s = max(read.seconds_in(size - read.end_byte), UNKNOWN_S)
     else:
@@ -88,7 +88,8 @@ def _counts_its_frames(path: Path, size: int, read: Reading) -> bool:
     return bool(found and size - read.first_byte < 1.05 * int.from_bytes(found[1] or found[2]))
 
 
-def _riff_bytes(path: Path) -> int:
+def riff_bytes(path: Path) -> int:
+    """The size that a WAV says it has, or 0."""
     head = bytes_at(path, 0, 28)
     if head.startswith(b"RF64"):
         return int.from_bytes(head[20:], "little") + 8

@@ -15,6 +15,7 @@ from shared.interview import Event, rounded
 JITTER_S = 0.1  # timestamps that a browser or a phone took from the wall clock stray this far
 RESTART_S = 1.0  # a clock that goes back by more belongs to a second file, joined on
 LATEST_OGG_START_S = 10.0  # a later start is a piece of a longer stream; an earlier one has lost its first pages
+MOST_PADDING_BYTES = 1 << 15
 _TAG = re.compile(rb"\0*(ID3|TAG|APETAGEX|LYRICSBEGIN)")
 
 
@@ -47,8 +48,7 @@ def decode(path: Path, index: int, origin_s: float, from_s: float) -> Iterator[a
     """
     with opened(path) as media:
         kind = media.format.name
-    # FFmpeg's parser for bare AAC renumbers the bytes, which hides those that were skipped as damaged.
-    with opened(path, fflags="+noparse" if kind == "aac" else "-noparse") as media:
+    with opened(path, **_options(path, kind)) as media:
         track = cast(av.AudioStream, media.streams[index])
         if track.name == "flac":  # it would play damaged frames as loud noise
             track.codec_context.options = {"err_detect": "crccheck+explode"}
@@ -64,7 +64,9 @@ def decode(path: Path, index: int, origin_s: float, from_s: float) -> Iterator[a
                     lost_s = _skipped_s(path, read, packet.pos)
                 else:
                     ahead_s = 0.0 if frame.time is None else frame.time - origin_s - read.clock_s
-                    origin_s += ahead_s if ahead_s < -RESTART_S else 0.0
+                    codec_delay = not (read.sound_s or damaged or kind == "ogg")
+                    if codec_delay or ahead_s < -RESTART_S:
+                        origin_s, ahead_s = origin_s + ahead_s, 0.0
                     lost_s = ahead_s if ahead_s > (0.001 if damaged else JITTER_S) else 0.0
                 if lost_s := rounded(lost_s):
                     yield Event("dropout", rounded(from_s + read.clock_s), lost_s=lost_s)
@@ -73,6 +75,16 @@ def decode(path: Path, index: int, origin_s: float, from_s: float) -> Iterator[a
                 yield frame
         if read.sound_s and (lost_s := cut_short.missing_s(path, media, track, read)):
             yield Event("gap", rounded(from_s + read.clock_s), lost_s=rounded(lost_s))
+
+
+def _options(path: Path, kind: str) -> dict[str, str]:
+    if kind == "aac":  # FFmpeg's parser renumbers the bytes, which hides those that were skipped as damaged
+        return {"fflags": "+noparse"}
+    if kind == "wav" and (stated := cut_short.riff_bytes(path)):
+        beyond = cut_short.bytes_at(path, stated, MOST_PADDING_BYTES + 1)
+        if len(beyond) > MOST_PADDING_BYTES and beyond.strip(b"\0") and not _TAG.match(beyond):
+            return {"ignore_length": "1"}  # a recorder that lost power wrote more than its header says
+    return {}
 
 
 def _skipped_s(path: Path, read: cut_short.Reading, position: int | None) -> float:

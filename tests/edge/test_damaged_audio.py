@@ -94,11 +94,11 @@ def test_one_bad_packet_costs_no_more_than_a_moment(whole, heard, name, where, j
     assert burst_s(sound) == pytest.approx(11, abs=0.2)
 
 
-def test_a_wav_that_was_written_to_a_pipe_is_not_cut_short(whole, heard):
-    for size in (b"\xff\xff\xff\xff", b"\x24\xf0\xff\x7f"):
-        content = whole["a.wav"]
-        sound, events = heard(content[:4] + size + content[8:40] + size + content[44:])
-        assert (len(sound), events) == (len(SOUND), [])
+@pytest.mark.parametrize("stated", [0xFFFFFFFF, 0x7FFFF024, 0, 64_000])
+def test_a_wav_whose_header_was_never_finished_is_read_whole(whole, heard, stated):
+    content, size = whole["a.wav"], stated.to_bytes(4, "little")
+    sound, events = heard(content[:4] + size + content[8:40] + size + content[44:])
+    assert (len(sound), events) == (len(SOUND), [])
 
 
 def test_plain_sound_must_be_whole(tmp_path):
