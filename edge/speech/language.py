@@ -5,18 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from edge.speech import whisper
+from edge.speech.frames import FRAME
 from edge.speech.recogniser import WINDOW
-from edge.speech.segmentation import FRAME
 from edge.speech.tape import Tape
 from edge.speech.versions import LANGUAGE_WHISPER
-from shared.interview import SAMPLE_RATE, Segment
+from shared.features.marking import valid_share
+from shared.interview import SAMPLE_RATE, Segment, Word
 
 _MIN_LANGUAGE_S = 3
 _SHORT_LISTEN = 1000  # frames
 _EXCERPTS = 60
+_SETTLED = 0.9
+_LONE_WORD_S = 1.0
 
 
-def english_probability(patient: Sequence[Segment], tape: Tape) -> float | None:
+def english_probability(patient: Sequence[Segment], tape: Tape, words: Sequence[Word] = ()) -> float | None:
     """From the patient's longest stretches, by the smallest multilingual Whisper.
 
     A short listen settles most cases. It can take an accent for another language, so a doubt gets a whole window.
@@ -28,5 +31,14 @@ def english_probability(patient: Sequence[Segment], tape: Tape) -> float | None:
     audio = np.concatenate(parts)[: WINDOW * FRAME]
     audio *= np.float32(0.05 / (audio.std() + 1e-9))
     judge, short = whisper.load(LANGUAGE_WHISPER), audio[: _SHORT_LISTEN * FRAME]
-    chance = judge.english_probability(short, len(short) // FRAME)
-    return round(chance if chance > 0.9 else judge.english_probability(audio, WINDOW), 3)
+    if (chance := judge.languages(short, len(short) // FRAME)["en"]) > _SETTLED:
+        return round(chance, 3)
+    chances = judge.languages(audio, WINDOW)
+    chance = chances.pop("en")
+    if np.median([part.end_s - part.start_s for part in longest]) < _LONE_WORD_S:
+        # Lone words have no melody or grammar, and the chance that they leave over is strewn across a hundred
+        # languages. That is doubt, not evidence, so English need only hold its own against the likeliest of them.
+        chance /= chance + max(chances.values())
+        # Words that are right for an English task count as much. They can't count alone: "Tiger" is German too.
+        chance = max(chance, (chance + valid_share([word for word in words if word.role == "patient"])) / 2)
+    return round(chance, 3)

@@ -12,7 +12,7 @@ import numpy as np
 
 from edge.speech.frames import FRAME, ReadFrames
 from edge.speech.recogniser import WINDOW, Recognised
-from edge.speech.segmenter import Piece
+from edge.speech.segmenter import MIN_PAUSE, Piece
 
 _BEFORE, _AFTER = 20, 25  # frames kept around speech
 
@@ -31,7 +31,7 @@ def unbroken(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """The pieces, in runs with no pause inside."""
     runs: list[list[Piece]] = []
     for piece in pieces:
-        if not runs or piece.start > runs[-1][-1].end:
+        if not runs or piece.start - runs[-1][-1].end >= MIN_PAUSE:
             runs.append([])
         runs[-1].append(piece)
     return runs

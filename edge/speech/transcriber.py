@@ -37,6 +37,7 @@ from shared.language.fillers import is_filler
 __all__ = ["Spoken", "full_window", "half_window", "style_for", "transcribe"]
 
 _SLOWEST_WORD = 120  # frames of speech for each word, past which some were skipped
+_SHORTEST_WORD = 15  # frames; less is a click or a breath
 _SHORT_ANSWER, _APART = 150, 60  # frames of its speech at most, and of silence on each side at least
 # Chances of words. Made to write down a cough, Whisper gives words that it doesn't believe.
 _MISPLACED, _LEGIBLE, _CONVINCED = 0.1, 0.15, 0.6
@@ -176,7 +177,7 @@ class _Reader:
                 return [replace(word, text=old.text) for word, old in zip(words, earlier, strict=True)]
         if _chance(words) >= _CONVINCED or (is_speech and _chance(words) >= _LEGIBLE and self._holds(clip, run, words)):
             return words
-        return [Spoken(UNINTELLIGIBLE, start, end)] if is_speech else []
+        return [Spoken(UNINTELLIGIBLE, start, end)] if is_speech and end - start >= _SHORTEST_WORD else []
 
     def _holds(self, clip: Clip, run: Sequence[Piece], words: Sequence[Spoken]) -> bool:
         """Whether unsure words are more than a guess. For a murmur, Whisper guesses otherwise in another style."""

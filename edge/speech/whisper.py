@@ -69,9 +69,10 @@ class Whisper:
         mel = np.log10(mel)
         return self.model.encode(ctranslate2.StorageView.from_array((np.maximum(mel, mel.max() - 8)[None] + 4) / 4))
 
-    def english_probability(self, audio: np.ndarray, frames: int) -> float:
-        (languages,) = self.model.detect_language(self.encode(audio, frames))
-        return dict(languages)["<|en|>"]
+    def languages(self, audio: np.ndarray, frames: int) -> dict[str, float]:
+        """The chance of each language, by its code. Only a multilingual Whisper can tell."""
+        (chances,) = self.model.detect_language(self.encode(audio, frames))
+        return {token.strip("<|>"): chance for token, chance in chances}
 
 
 @dataclass(frozen=True)

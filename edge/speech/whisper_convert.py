@@ -75,7 +75,9 @@ def convert(folder: Path) -> None:
     spec.config.suppress_ids_begin = generation.get("begin_suppress_tokens") or []
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
     upper_half = [(layer, head) for layer in range(layers // 2, layers) for head in range(heads)]
-    spec.config.alignment_heads = generation.get("alignment_heads") or upper_half
+    listed = generation.get("alignment_heads") or []
+    is_own = all(layer < layers and head < heads for layer, head in listed)  # a distilled model may list its teacher's
+    spec.config.alignment_heads = listed if listed and is_own else upper_half
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(folder))

@@ -1,5 +1,7 @@
 """Which Whisper a name means, and where its weights are."""
 
+import json
+import mmap
 import re
 import shutil
 from pathlib import Path
@@ -17,6 +19,7 @@ _PINNED = {
     "openai/whisper-base.en": "911407f4214e0e1d82085af863093ec0b66f9cd6",
     "openai/whisper-small": "973afd24965f72e36ca33b3055d56a652f456b4d",
     "openai/whisper-small.en": "e8727524f962ee844a7319d92be39ac1bd25655a",
+    "openai/whisper-large-v3-turbo": "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
 }
 _WEIGHTS = ("model.bin", "model.safetensors", "model-*.safetensors")
 _FILES = (
@@ -32,9 +35,9 @@ _HUB_NAME = re.compile(r"(?P<repo>(\w[\w.-]*/)?\w[\w.-]*)(@(?P<revision>[0-9a-f]
 
 def _prepare(folder: Path) -> None:
     has_weights = any(any(folder.glob(pattern)) for pattern in _WEIGHTS)
-    if not (has_weights and (folder / "tokenizer.json").is_file()):
+    if not (has_weights and all((folder / name).is_file() for name in ("config.json", "tokenizer.json"))):
         raise InputError(
-            "`whisper=` must name a Whisper with tokenizer.json and either model.safetensors or model.bin."
+            "`whisper=` must name a Whisper with config.json, tokenizer.json and model.safetensors or model.bin."
         )
     if not (folder / "model.bin").is_file():
         from edge.speech.whisper_convert import convert
@@ -45,6 +48,21 @@ def _prepare(folder: Path) -> None:
             raise InputError(
                 f"`whisper=` names a model that can't be converted ({type(error).__name__}). Name a whole Whisper."
             ) from None
+
+
+def _check_alignment_heads(folder: Path) -> None:
+    """Distilled models often keep their teacher's list, and CTranslate2 ends the process at a head that isn't there."""
+    listed = json.loads((folder / "config.json").read_bytes()).get("alignment_heads") or []
+    with (folder / "model.bin").open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as stored:
+        # The file names each variable, and a number's value follows its name, rank, type and size.
+        counted = re.search(rb"(?s)decoder/num_heads\0.{6}(.)", stored)
+        heads = counted[1][0] if counted else 0
+        del counted  # it would keep the file mapped
+        if not listed or any(head >= heads or stored.find(b"decoder/layer_%d/" % layer) < 0 for layer, head in listed):
+            raise InputError(
+                "`whisper=` names a model whose alignment_heads in config.json are not among its decoder's, so it "
+                "can't time words. Name the model's Transformers version (model.safetensors) instead."
+            )
 
 
 def _from_folder(source: Path) -> HubModel:
@@ -96,4 +114,6 @@ def weights(identity: str) -> Path:
     model = from_identity(identity)
     if model.repo == LOCAL and not model.folder.is_dir():
         raise SetupError(f"Whisper {identity} came from a folder that this machine lacks. Name it with `whisper=`.")
-    return model.fetch(_prepare)
+    folder = model.fetch(_prepare)
+    _check_alignment_heads(folder)
+    return folder

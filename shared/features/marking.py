@@ -65,10 +65,19 @@ def mark(words: Sequence[Word], letter: str | None = None, pauses: Sequence[Paus
     return tuple(responses)
 
 
+def valid_share(words: Sequence[Word]) -> float:
+    """How much of a list is valid for either task, whichever was set."""
+    marked = (mark(words, letter) for letter in (None, _commonest_initial(words)))
+    return max(sum(each.verdict in ("correct", "repeat") for each in found) / max(len(found), 1) for found in marked)
+
+
 def _letter(question: Question, words: Sequence[Word]) -> str:
     """The letter that an id such as `p_words` names, or else the one that most responses begin with."""
-    if match := re.fullmatch(r"([a-z])[_-]words", question.id):
-        return match[1]
+    match = re.fullmatch(r"([a-z])[_-]words", question.id)
+    return match[1] if match else _commonest_initial(words)
+
+
+def _commonest_initial(words: Sequence[Word]) -> str:
     initials = Counter(token.text[0] for token in _tokens(words, ()) if token.text not in TALK | LINKS)
     return max(initials, key=initials.__getitem__, default="p")
 
