@@ -5,80 +5,124 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from edge.batch.recording import MEDIA_SUFFIXES, Recording
+from edge.batch.recording import Recording
 
 TAUKADIAL_FILE = re.compile(r"(taukdial-\d+)-[123]", re.I)
+
+Files = Sequence[Path]
 
 
 @dataclass(frozen=True)
 class Corpus:
     name: str
     recordings: tuple[Recording, ...]
-    sheets: dict[Path, str | None] = field(default_factory=dict)  # each with the label of its rows, if they have none
-    labels: dict[str, str] = field(default_factory=dict)  # by subject, where only the folders give them
+    sheets: tuple[Path, ...] = ()
+    labels: dict[Path, str] = field(default_factory=dict)  # of the recordings whose folder gives one
+    test: frozenset[Path] = frozenset()  # the recordings that the organisers hold out
+    aside: dict[str, list[Path]] = field(default_factory=dict)  # recordings that are no rows, by the reason
+    synonyms: dict[str, str] = field(default_factory=dict)  # the test people's labels, as the others' are spelt
+
+    @property
+    def files(self) -> set[Path]:
+        """All that it accounts for."""
+        own = (path for each in self.recordings for path in (each.path, each.turns) if path)
+        return {*own, *self.sheets, *(path for paths in self.aside.values() for path in paths)}
 
 
-def find_corpus(files: Sequence[Path]) -> Corpus | None:
-    """The corpus that these files, all those under one folder, are laid out as."""
-    return next((corpus for layout in LAYOUTS if (corpus := layout(files)).recordings), None)
+def find_corpora(media: Files, others: Files) -> list[Corpus]:
+    """The corpora among all the files under one folder."""
+    return [corpus for layout in LAYOUTS if (corpus := layout(media, others)).recordings]
 
 
-def _media(files: Sequence[Path], *folders: str) -> list[Path]:
-    """The recordings whose nearest folders match these patterns, in any letter case."""
-    inside = re.compile(rf"(^|.*/){'/'.join(folders)}", re.I)
-    return [
-        file
-        for file in files
-        if file.suffix.lower() in MEDIA_SUFFIXES and (not folders or inside.fullmatch(file.parent.as_posix()))
-    ]
+def _inside(files: Files, folders: str) -> list[Path]:
+    """Those whose nearest folders match a pattern, in any letter case."""
+    pattern = re.compile(rf"(^|.*/)({folders})", re.I)
+    return [file for file in files if pattern.fullmatch(file.parent.as_posix())]
 
 
-def _named(files: Sequence[Path], *names: str) -> list[Path]:
-    return [file for file in files if file.name.lower() in names]
+def _named(files: Files, pattern: str) -> tuple[Path, ...]:
+    return tuple(file for file in files if re.fullmatch(pattern, file.name, re.I))
 
 
-def _by_stem(files: Sequence[Path], folder: str, suffix: str) -> dict[str, Path]:
-    return {file.stem: file for file in files if file.suffix == suffix and file.parent.parent.name.lower() == folder}
+def _by_stem(files: Files, folders: str, suffix: str) -> dict[str, Path]:
+    return {file.stem: file for file in _inside(files, folders) if file.suffix.lower() == suffix}
 
 
-def _process(files: Sequence[Path]) -> Corpus:
-    tasks = {"CTD": "picture", "PFT": "letter", "SFT": "animals"}
-    sheets = _named(files, "dem-info.csv", "meta-info.csv")
-    recordings = [
-        Recording(file, found[1], task=tasks[found[2].upper()])
-        for file in _media(files)
-        if (found := re.fullmatch(r"(process(?:-rec-|-2_rec__)\d+)__(CTD|PFT|SFT)", file.stem, re.I))
-    ]
-    second = any("-2_" in recording.subject for recording in recordings)
-    return Corpus("PROCESS-2" if second else "PROCESS", tuple(recordings), dict.fromkeys(sheets))
+def _process(media: Files, others: Files) -> Corpus:
+    tasks = {"CTD": "cookie", "PFT": "letter", "SFT": "animals"}
+    recordings = tuple(
+        Recording(file, found[1], task=tasks[found[2].upper()], named_by="corpus")
+        for file in media
+        if (found := re.fullmatch(r"(process(?:-rec-|-test-|-2_rec__)\d+)__(CTD|PFT|SFT)", file.stem, re.I))
+    )
+    return Corpus(
+        "PROCESS-2" if any("-2_" in each.subject for each in recordings) else "PROCESS",
+        recordings,
+        _named(others, r"(dem|meta)-info\.csv"),
+        test=frozenset(each.path for each in recordings if "-test-" in each.subject.lower()),
+    )
 
 
-def _adress(files: Sequence[Path]) -> Corpus:
-    chats = _by_stem(files, "transcription", ".cha")
-    recordings = [
-        Recording(file, file.stem, task="picture", turns=chats.get(file.stem), transcript=chats.get(file.stem))
-        for file in _media(files, "Full_wave_enhanced_audio", "(cc|cd)")
-    ]
-    sheets = _named(files, "cc_meta_data.txt", "cd_meta_data.txt")
-    return Corpus("ADReSS", tuple(recordings), {sheet: sheet.name[:2].lower() for sheet in sheets})
+def _adress(media: Files, others: Files) -> Corpus:
+    chats = _by_stem(others, "transcription(/c[cd])?", ".cha")
+    train, test = (_inside(media, f"Full_wave_enhanced_audio{folder}") for folder in ("/c[cd]", ""))
+    return Corpus(
+        "ADReSS",
+        tuple(
+            Recording(file, file.stem, None, None, "cookie", chats.get(file.stem), chats.get(file.stem), None, "corpus")
+            for file in train + test
+        ),
+        _named(others, r"(c[cd]_)?meta_data(_test)?\.txt"),
+        {file: file.parent.name.lower() for file in train},
+        frozenset(test),
+        {"they are cuts of ADReSS's recordings": _inside(media, "Normalised_audio-chunks(/c[cd])?")},
+        {"0": "cc", "1": "cd"},
+    )
 
 
-def _adresso(files: Sequence[Path]) -> Corpus:
-    turns = _by_stem(files, "segmentation", ".csv")
-    audio = _media(files, "train", "audio", "(ad|cn)")
-    recordings = [Recording(file, file.stem, task="picture", turns=turns.get(file.stem)) for file in audio]
-    sheets = _named(files, "adresso-train-mmse-scores.csv")
-    labels = {} if sheets else {file.stem: file.parent.name.lower() for file in audio}
-    return Corpus("ADReSSo", tuple(recordings), dict.fromkeys(sheets), labels)
+def _adresso(media: Files, others: Files) -> Corpus:
+    progression = _inside(media, "progression/(train|test-dist)/audio(/[^/]+)?")
+    turns = _by_stem(others, "segmentation(/ad|/cn)?", ".csv")
+    train = _inside(media, "train/audio/(ad|cn)")
+    test = [file for file in _inside(media, "test-dist/audio") if file not in progression]
+    return Corpus(
+        "ADReSSo",
+        tuple(
+            Recording(file, file.stem, task="cookie", turns=turns.get(file.stem), named_by="corpus")
+            for file in train + test
+        ),
+        _named(others, r"adresso-(train|test)-mmse-scores\.csv"),
+        {file: file.parent.name.lower() for file in train},
+        frozenset(test),
+        {"they belong to ADReSSo's other task": progression},
+        {"control": "cn", "probablead": "ad"},
+    )
 
 
-def _taukadial(files: Sequence[Path]) -> Corpus:
-    recordings = [
-        Recording(file, found[1], task="picture")
-        for file in _media(files)
+def _taukadial(media: Files, others: Files) -> Corpus:
+    recordings = tuple(
+        Recording(file, found[1], task="picture", named_by="corpus")
+        for file in media
         if (found := TAUKADIAL_FILE.fullmatch(file.stem))
-    ]
-    return Corpus("TAUKADIAL", tuple(recordings), dict.fromkeys(_named(files, "groundtruth.csv")))
+    )
+    test = _inside([each.path for each in recordings], "(taukadial[^/]*)?test")
+    return Corpus("TAUKADIAL", recordings, _named(others, r"(test)?groundtruth\.csv"), test=frozenset(test))
 
 
-LAYOUTS: tuple[Callable[[Sequence[Path]], Corpus], ...] = (_process, _adress, _adresso, _taukadial)
+def _pitt(media: Files, others: Files) -> Corpus:
+    chats = _by_stem(others, "(control|dementia)/cookie", ".cha")
+    numbered = [file for file in _inside(media, "(control|dementia)/[^/]+") if re.fullmatch(r"\d{3}-\d", file.stem)]
+    cookie = _inside(numbered, "cookie")
+    return Corpus(
+        "Pitt",
+        tuple(
+            Recording(file, file.stem[:3], None, file.stem[4], "cookie", chat, chat, None, "corpus")
+            for file in cookie
+            for chat in [chats.get(file.stem)]
+        ),
+        labels={file: file.parents[1].name.capitalize() for file in cookie},
+        aside={"only Pitt's picture task is one of ours": [file for file in numbered if file not in cookie]},
+    )
+
+
+LAYOUTS: tuple[Callable[[Files, Files], Corpus], ...] = (_process, _adress, _adresso, _taukadial, _pitt)

@@ -1,17 +1,18 @@
 """The work for one recording: what its interview should become, and making it so."""
 
-import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from edge.batch.annotation import corpus_turns
 from edge.batch.find import is_saved
-from edge.batch.recording import Recording
+from edge.batch.known import Known, naming
+from edge.batch.recording import Recording, readable
 from edge.batch.request import Request
 from edge.interviews.changes import Change, Correction
 from edge.interviews.create import copy, create, fill
 from edge.interviews.hearing import own_settings
 from edge.interviews.history import History, read_history
+from edge.interviews.recoding import Naming
 from edge.interviews.revise import Revision, is_due, revise
 from edge.speech.audio import read_recording
 from edge.speech.channels import channel_turns
@@ -25,7 +26,6 @@ from edge.transcripts.task_file import read_task_file
 from shared.interview import Visit
 from shared.interview.edits import Guidance, Passage, Transcript
 from shared.runtime.errors import InputError
-from shared.runtime.storage import digest
 
 
 @dataclass(frozen=True)
@@ -39,23 +39,23 @@ class Job:
     folder: Path | None
     guidance: Guidance
     correction: Correction | None
+    naming: Naming | None
 
     def revision(self, folder: Path) -> Revision:
         """An edit leaves the recipe and the model as they are, unless the user names others."""
         request, settings = self.request, self.request.settings
         changes: tuple[Change, ...] = (request.details, self.guidance, *filter(None, [self.correction]))
         if request.keep_recipe and request.is_an_edit:
-            return Revision(changes)
+            return Revision(changes, naming=self.naming)
         if request.keep_recipe and not settings.model and is_saved(self.recording.path):
             settings = own_settings(read_history(folder))
-        return Revision(changes, settings=settings, model=request.settings.model)
+        return Revision(changes, settings=settings, model=request.settings.model, naming=self.naming)
 
     def is_due(self, folder: Path) -> bool:
         return is_due(folder, self.revision(folder), any_model=not self.request.rescore)
 
 
-def make_job(recording: Recording, request: Request, known: Mapping[str, Path]) -> Job:
-    """`known` has the interviews in `request.out`, by their keys."""
+def make_job(recording: Recording, request: Request, known: Known) -> Job:
     path, out = recording.path, (request.out or files.store()).absolute()
     if not path.exists():
         raise InputError(f"There is no file {path}. Check the path.")
@@ -63,14 +63,11 @@ def make_job(recording: Recording, request: Request, known: Mapping[str, Path]) 
     in_place = saved and (
         request.in_place or request.out is None or out.resolve() in (path.resolve(), *path.resolve().parents)
     )
-    content = [] if in_place else [path / files.AUDIO, path / files.INTERVIEW] if saved else [path]
-    key = hashlib.sha256(repr([*map(digest, content), path.stem, recording.subject]).encode()).hexdigest()
-    folder = path if in_place else known.get(key)
+    key, folder = ("", path) if in_place else known.find(recording)
     if folder:
         settle(folder)
-    return Job(
-        recording, request, key, out, folder, *_told(recording, request, read_history(folder) if folder else None)
-    )
+    history = read_history(folder) if folder else None
+    return Job(recording, request, key, out, folder, *_told(recording, request, history), naming(recording, history))
 
 
 def _told(recording: Recording, request: Request, history: History | None) -> tuple[Guidance, Correction | None]:
@@ -86,8 +83,12 @@ def _told(recording: Recording, request: Request, history: History | None) -> tu
     ):
         passages = tuple(with_stated_roles(read_transcript(*paths), roles))
         correction, roles = Correction(passages, request.trust_transcript or not request.transcripts), None
-    if source := request.rttm or recording.turns:
-        stated = with_stated_roles(read_turns(source), roles)
+    if (
+        listed := read_turns(request.rttm)
+        if request.rttm
+        else recording.turns and corpus_turns(recording.turns, recording.path)
+    ):
+        stated = with_stated_roles(listed, roles)
         turns, roles = tuple(replace(turn, text="", times=()) for turn in stated), None
     script = (history and request.keep_recipe and history.script) or request.settings.script
     questions = read_task_file(request.tasks, script) if request.tasks else None
@@ -98,7 +99,7 @@ def carry_out(job: Job, on_words: OnWords | None = None) -> tuple[Path, bool]:
     """The recording's folder, and whether anything had to be done."""
     recording, folder, is_new = job.recording, job.folder, False
     if folder is None:
-        subject, stem = job.request.details.subject or recording.subject, recording.path.stem
+        subject, stem = job.request.details.subject or recording.subject, readable(recording.path.stem)
         name = stem if is_saved(recording.path) or recording.subject in stem else f"{recording.subject}_{stem}"
 
         def filling(scratch: Path) -> None:
@@ -118,10 +119,11 @@ def _fill(job: Job, folder: Path, on_words: OnWords | None) -> None:
     else:
         source = Source(
             job.key,
-            str(recording.path).encode(errors="replace").decode(),
-            named_by_user=bool(details.subject),
+            readable(recording.path),
+            named_by_user=bool(details.subject) or recording.named_by == "corpus",
             visit=recording.visit,
             task=recording.task,
+            part=recording.part,
             hints=job.guidance,
             channel_turns=tuple(Passage(t.voice, t.start_s, t.end_s) for t in channel_turns(recording.path) or ())
             or None,

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from edge.batch.job import Job, carry_out, make_job
-from edge.batch.recording import Recording
+from edge.batch.known import Known
+from edge.batch.recording import Recording, readable
 from edge.batch.request import Request
-from edge.interviews.create import keys_of
 from edge.interviews.visits import bring_in_step
 from edge.speech.listening import OnWords
 from edge.store import folder as files
@@ -31,6 +31,7 @@ class Analysed:
     status: Literal["analysed", "done before", "bad", "fault"]
     folder: Path | None = None
     problem: str = ""
+    is_namesake: bool = False  # refused, as its code may be someone else's
 
     def folder_or_error(self) -> Path:
         if self.folder is None:
@@ -45,19 +46,23 @@ def analyse_all(
     request.check(recordings)
     compute = compute or Compute()
     settle_all(request.out or files.store())
-    known = keys_of(files.finished(request.out or files.store()))
-    jobs = []
+    known = Known(request.out or files.store())
+    jobs, recognised = [], []
     for recording in recordings:
         try:
             job = make_job(recording, request, known)
+            recognised += [(recording, job.folder)] if job.folder else []
             if job.folder and not job.is_due(job.folder):
-                if recording.task:  # a run may have been killed before it joined this visit's files
+                if recording.task or recording.part:  # a run may have been killed before it joined this visit's files
                     bring_in_step(job.folder.parent, {read_entry(job.folder).visit.subject})
                 yield Analysed(recording, "done before", job.folder)
             else:
                 jobs.append(job)
         except (InputError, OSError) as error:
             yield _failed(recording, error)
+    refused = {} if request.subject else known.namesakes([job.recording for job in jobs if not job.folder], recognised)
+    yield from (Analysed(recording, "bad", None, problem, is_namesake=True) for recording, problem in refused.items())
+    jobs = [job for job in jobs if job.recording not in refused]
     for place in {job.folder.parent if job.folder else job.out for job in jobs} - {files.store()}:
         files.place_for_interviews(place)  # a cluster's workers would note it at their own site
     if len(jobs) == 1 and not compute.scheduler:
@@ -83,6 +88,6 @@ def _attempt(job: Job, on_words: OnWords | None = None) -> Analysed:
 
 
 def _failed(recording: Recording, error: Exception) -> Analysed:
-    problem = describe(error)
-    problem = problem if str(recording.path) in problem else f"{recording.path}: {problem}"
+    problem = readable(describe(error))
+    problem = problem if readable(recording.path) in problem else f"{readable(recording.path)}: {problem}"
     return Analysed(recording, "bad" if isinstance(error, InputError | PermissionError) else "fault", None, problem)

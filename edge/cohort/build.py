@@ -2,29 +2,34 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from edge.batch.find import Found, is_saved
-from edge.batch.recording import Recording
-from edge.batch.request import Request, settings_like
+from edge.batch.known import Known
+from edge.batch.recording import Recording, readable
+from edge.batch.request import Request
 from edge.batch.run import Analysed, analyse_all
 from edge.cohort.diagnoses import Diagnosis
-from edge.cohort.join import Disagreement, NoDiagnosis, diagnosis_at
+from edge.cohort.join import MAX_GAP_DAYS, NoDiagnosis, joined
 from edge.cohort.labels import Labels
-from edge.cohort.notes import Kind, Note
-from edge.cohort.row import Measured, measure_visit
-from edge.cohort.visits import Entry, into_visits, read_entry, without_repeats
+from edge.cohort.notes import Cause, Note
+from edge.cohort.people import listed, without_namesakes
+from edge.cohort.repeats import without_repeats
+from edge.cohort.row import measure_visits
 from edge.site.installed import find_model
-from edge.site.settings import Settings, choose, for_recipe
+from edge.site.settings import Settings, for_recipe, settings_for, settings_like
 from edge.store import folder as files
-from edge.store.source import read_source
+from edge.store.visits import Entry, grouped, into_visits, read_entry
+from shared.interview import subject_key
 from shared.interview.recipe import Recipe
 from shared.interview.script import DEFAULT_SCRIPT
 from shared.runtime.errors import InputError
-from shared.runtime.jobs import Compute, run_jobs
+from shared.runtime.jobs import Compute
+from shared.table.describing import tidy_sex
+
+AGE_SLIP_YEARS = 5
 
 Progress = Callable[[Iterable[Analysed], int], Iterable[Analysed]]
 
@@ -38,6 +43,8 @@ class Choices:
     transcripts: Literal["whisper", "corrected"] | None = None
     keep_failed: bool = False
     store: Path | None = None  # where recordings that are not yet interviews become so
+    max_gap_days: int = MAX_GAP_DAYS
+    date_order: str | None = None  # of dates in files' names
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ class Row:
     entries: tuple[Entry, ...]
     diagnosis: Diagnosis | None
     features: dict[str, float]
+    faults: str = ""  # the quality checks that it failed
 
 
 @dataclass(frozen=True)
@@ -60,7 +68,7 @@ def cohort_settings(
 ) -> Settings:
     """The site's model scores what is measured again, but binds the recipe only if it is named."""
     if model:
-        return choose(model, whisper, diariser, script, voice_model=voice_model)
+        return settings_for(model, whisper, diariser, script, voice_model=voice_model)
     return replace(for_recipe(None, None, whisper, diariser, script, voice_model=voice_model), model=find_model(None))
 
 
@@ -72,100 +80,112 @@ def build_cohort(
     progress: Progress = lambda outcomes, total: outcomes,
 ) -> Cohort:
     """With no `labels`, every visit is a row, for `edge predict`."""
-    notes = [Note("unreadable", "", problem) for problem in found.damaged]
-    wanted = list(_listed(found.recordings, labels, notes))
-    settings = _settled(choices, wanted)
-    entries, measured = [], 0
+    notes, known = (
+        [Note(Cause.UNREADABLE, "", problem) for problem in found.damaged],
+        Known(choices.store or files.store()),
+    )
+    wanted = list(listed(found.recordings, labels, known, choices.date_order, notes) if labels else found.recordings)
+    settings = _settled(choices, wanted, known)
+    entries, measured = {}, 0
     request = Request(
         settings, choices.store, rescore=False, in_place=True, corpus_transcripts=choices.transcripts == "corrected"
     )
     for outcome in progress(analyse_all(wanted, request, compute), len(wanted)):
         measured += outcome.status == "analysed"
         if outcome.folder:
-            entries.append(read_entry(outcome.folder))
+            entries[outcome.folder] = read_entry(outcome.folder)
         else:
-            notes.append(Note("unreadable", outcome.recording.subject, outcome.problem))
+            cause = Cause.UNCLEAR if outcome.is_namesake else Cause.UNREADABLE
+            notes.append(Note(cause, outcome.recording.subject, outcome.problem, visit=outcome.recording.occasion))
+    if labels:
+        recorded = [note.subject for note in notes] + [entry.visit.subject for entry in entries.values()]
+        notes += labels.notes(set(map(subject_key, recorded)))
 
-    entries, repeats = without_repeats(sorted({e.folder: e for e in entries}.values(), key=lambda entry: entry.folder))
-    visits, alike = into_visits(entries)
-    notes += repeats + alike
-    kinds = {entry.recipe.transcript for entry in entries}
+    distinct = without_namesakes(without_repeats([entries[folder] for folder in sorted(entries)], notes), notes)
+    kinds = {entry.recipe.transcript for entry in distinct}
     recipe = replace(
         settings.recipe, transcript=choices.transcripts or ("corrected" if kinds == {"corrected"} else "whisper")
     )
-    labelled = list(_labelled(_of_one_kind(visits, recipe, notes), labels, notes))
+    labelled = list(_labelled(_of_one_kind(_visits(distinct, notes), recipe, notes), labels, choices, notes))
+    results = measure_visits([([entry.folder for entry in visit], recipe) for visit, _ in labelled], compute)
     rows = []
-    for (visit, diagnosis), result in zip(labelled, _measure([v for v, _ in labelled], recipe, compute), strict=True):
-        first, usable = visit[0], choices.keep_failed or not result.faults
+    for (visit, diagnosis), result in zip(labelled, results, strict=True):
         if result.features is None:
-            notes.append(Note("unreadable", first.visit.subject, result.faults[0], first.folder))
+            notes.append(_note(Cause.UNREADABLE, visit, result.faults[0]))
             continue
-        if result.faults:
-            why = "; ".join(fault.partition(". ")[0] for fault in result.faults)
-            why += f" [{diagnosis.label}]" if diagnosis else ""
-            notes.append(Note("quality", first.visit.subject, why, first.folder, left_out=not usable))
-        if usable:
-            rows.append(Row(tuple(visit), diagnosis, result.features))
-    return Cohort(tuple(rows), recipe, tuple(notes + (labels.notes() if labels else [])), measured)
+        faults = "; ".join(fault.partition(". ")[0] for fault in result.faults)
+        if faults:
+            why = f"{faults} [{diagnosis.label}]" if diagnosis and diagnosis.label else faults
+            notes.append(_note(Cause.QUALITY, visit, why, left_out=not choices.keep_failed))
+        if choices.keep_failed or not faults:
+            rows.append(Row(tuple(visit), diagnosis, result.features, faults))
+    return Cohort(tuple(rows), recipe, tuple(notes), measured)
 
 
-def _listed(recordings: Sequence[Recording], labels: Labels | None, notes: list[Note]) -> Iterator[Recording]:
-    """Those whose subject is in the sheet. No time is spent on the others."""
-    for recording in recordings:
-        file = Path((is_saved(recording.path) and read_source(recording.path).path) or recording.path)
-        if labels is None or labels.rows_of(recording.subject, file):
-            yield recording
-        else:
-            notes.append(Note("unmatched", recording.subject, labels.why_unmatched(recording.subject), recording.path))
+def _note(cause: Cause, visit: Sequence[Entry], reason: str, *, left_out: bool = True) -> Note:
+    return Note(cause, visit[0].visit.subject, reason, visit[0].folder, left_out, visit=visit[0].folder)
 
 
-def _settled(choices: Choices, recordings: Sequence[Recording]) -> Settings:
-    settings, usual = choices.settings, _usual_recipe(recordings, choices.store or files.store())
+def _settled(choices: Choices, recordings: Sequence[Recording], known: Known) -> Settings:
+    settings, usual = choices.settings, _usual_recipe(recordings, known)
     if usual and usual.script != settings.recipe.script and settings.script_path == DEFAULT_SCRIPT:
-        raise InputError(f"The interviews follow the script {usual.script}. Name its file with --script.")
+        raise InputError(f"The interviews follow the script {usual.script}. Name its file with `script=`.")
     return settings_like(usual, settings) if usual and choices.follow_interviews else settings
 
 
-def _usual_recipe(recordings: Sequence[Recording], store: Path) -> Recipe | None:
+def _usual_recipe(recordings: Sequence[Recording], known: Known) -> Recipe | None:
+    media = {readable(recording.path) for recording in recordings}
     folders = [recording.path for recording in recordings if is_saved(recording.path)]
-    if media := {str(recording.path) for recording in recordings if not is_saved(recording.path)}:
-        for folder in files.finished(store):
-            with suppress(InputError):
-                folders += [folder] * (read_source(folder).path in media)
+    folders += [folder for folder, source in known.sources.items() if source.path in media]
     recipes = [read_entry(folder).recipe for folder in folders]
-    counts = Counter((recipe.whisper, recipe.diariser, recipe.script) for recipe in recipes)
-    return max(recipes, key=lambda recipe: counts[recipe.whisper, recipe.diariser, recipe.script], default=None)
+    alike = Counter(_hearing(recipe) for recipe in recipes)
+    return max(recipes, key=lambda recipe: alike[_hearing(recipe)], default=None)
 
 
-def _of_one_kind(visits: list[list[Entry]], recipe: Recipe, notes: list[Note]) -> Iterator[list[Entry]]:
+def _hearing(recipe: Recipe) -> tuple[str, ...]:
+    return recipe.whisper, recipe.diariser, recipe.voice_model, recipe.script
+
+
+def _visits(entries: Sequence[Entry], notes: list[Note]) -> Iterator[list[Entry]]:
+    for together in grouped(entries, lambda entry: entry.occasion):
+        visits = into_visits(together)
+        if len(visits) > 1:
+            reason = f"{len(visits)} visits that no date or number tells apart; each is a row of the same subject"
+            notes.append(Note(Cause.DUPLICATE, together[0].visit.subject, reason, left_out=False))
+        yield from visits
+
+
+def _of_one_kind(visits: Iterable[list[Entry]], recipe: Recipe, notes: list[Note]) -> Iterator[list[Entry]]:
+    visits = list(visits)
     any_real = any(not visit[0].visit.simulated for visit in visits)
     for visit in visits:
-        first = visit[0]
-        if first.visit.simulated and any_real:
-            notes.append(Note("other kind", first.visit.subject, "simulated, among real people", first.folder))
+        if visit[0].visit.simulated and any_real:
+            notes.append(_note(Cause.OTHER_KIND, visit, "simulated, among real people"))
         elif recipe.transcript == "corrected" and any(entry.recipe.transcript != "corrected" for entry in visit):
-            notes.append(Note("other kind", first.visit.subject, "its transcript is not corrected", first.folder))
+            notes.append(_note(Cause.OTHER_KIND, visit, "its transcript is not corrected"))
         else:
             yield visit
 
 
 def _labelled(
-    visits: Iterable[list[Entry]], labels: Labels | None, notes: list[Note]
+    visits: Iterable[list[Entry]], labels: Labels | None, choices: Choices, notes: list[Note]
 ) -> Iterator[tuple[list[Entry], Diagnosis | None]]:
     for visit in visits:
-        first = visit[0]
+        first, names = visit[0], [entry.file.stem for entry in visit]
+        if labels is None:
+            yield visit, None
+            continue
         try:
-            rows = labels.rows_of(first.visit.subject, first.file) if labels else None
-            yield visit, None if rows is None else diagnosis_at(rows, first.day, first.source.visit)
+            row = joined(
+                labels.rows_of(first.visit.subject), first.day, first.source.visit, names, choices.max_gap_days
+            )
         except NoDiagnosis as why:
-            kind: Kind = "duplicate" if isinstance(why, Disagreement) else "unmatched"
-            notes.append(Note(kind, first.visit.subject, str(why), first.folder))
-
-
-def _measure(visits: Sequence[Sequence[Entry]], recipe: Recipe, compute: Compute | None) -> list[Measured]:
-    jobs = [([entry.folder for entry in visit], recipe) for visit in visits]
-    results = {index: result for index, job in enumerate(jobs) if (result := measure_visit(job, quick=True))}
-    waiting = [index for index in range(len(jobs)) if index not in results]
-    for position, result in run_jobs(measure_visit, [jobs[index] for index in waiting], compute) if waiting else ():
-        results[waiting[position]] = result or Measured(None, ())
-    return [results[index] for index in range(len(jobs))]
+            notes.append(_note(why.cause, visit, str(why)))
+            continue
+        age = first.visit.age
+        if {tidy_sex(first.visit.sex or ""), row.sex} == {"F", "M"} or (
+            age and row.age and abs(age - row.age) > AGE_SLIP_YEARS
+        ):
+            reason = f"its age or sex is not that on line {row.line} of the sheet; check that the code is right"
+            notes.append(_note(Cause.UNCLEAR, visit, reason, left_out=False))
+        yield visit, row

@@ -14,13 +14,13 @@ ORDERS = ("dmy", "mdy", "ymd")
 EXCEL_EPOCH = date(1899, 12, 30)
 
 _NUMERIC = re.compile(r"(\d{1,4}) ?([-/. ]) ?(\d{1,2}) ?\2 ?(\d{1,4})\.?(?:[ T,]+\d{1,2}[:.]\d\d.*)?")
-_EXCEL_SERIAL = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")  # 1954 to 2091
+_EXCEL_SERIAL = re.compile(r"([1-6]\d{4})(?:[.,]\d+)?")  # 1927 to 2091
 
 
 def read_dates(sheet: Sheet, position: int, order: str | None = None) -> list[date | None]:
     """A column's dates. One order must serve them all, so a single 13/02/2024 settles 01/02/2024."""
     if order is not None and order not in ORDERS:
-        raise InputError(f"--date-order is {order!r}. Choose from {', '.join(ORDERS)}.")
+        raise InputError(f"`date_order=` is {order!r}. Choose from {', '.join(ORDERS)}.")
     cells = sheet.column(position)
     readings = {cell: _readings(cell) for cell in set(cells) if not is_missing(cell)}
     orders = {order} if order else set(ORDERS)
@@ -32,15 +32,19 @@ def read_dates(sheet: Sheet, position: int, order: str | None = None) -> list[da
             if not orders:
                 raise InputError(
                     f"{sheet.place(row, position)} has its day and month in another order than "
-                    f"{'--date-order says' if order else 'the dates above it'}. Write the dates as 2024-03-31."
+                    f"{'`date_order=` says' if order else 'the dates above it'}. Write the dates as 2024-03-31."
                 )
     for row, cell in enumerate(cells):
         if cell in readings and len({readings[cell][way] for way in orders}) > 1:
             raise InputError(
                 f"{sheet.place(row, position)} is ambiguous: its day and month can be read either way round. "
-                f"Add --date-order {' or '.join(sorted(orders))}, or write the dates as 2024-03-31."
+                f"Add {' or '.join(f'`date_order={way}`' for way in sorted(orders))}, or write the dates as 2024-03-31."
             )
     return [readings[cell][min(orders)] if cell in readings else None for cell in cells]
+
+
+def is_date(cell: str) -> bool:
+    return not cell.isdigit() and bool(_readings(cell))
 
 
 def _readings(cell: str) -> dict[str, date]:

@@ -1,58 +1,25 @@
 """The clinic's own sheet of diagnoses."""
 
+import logging
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
 from edge.batch.corpora import TAUKADIAL_FILE
+from edge.batch.names import guess
 from edge.batch.recording import MEDIA_SUFFIXES
+from edge.cohort.columns import ALIASES, SheetOptions, find_columns
 from edge.cohort.dates import read_dates
+from edge.cohort.others import other_columns
+from shared.interview import subject_key
 from shared.runtime.errors import InputError
 from shared.table.cells import is_missing
-from shared.table.describing import people_only, read_years, tidy_labels, tidy_sex
-from shared.table.sheet import Sheet, read_sheet
+from shared.table.describing import check_classes, description, people_only, read_years, tidy_labels, tidy_sex
+from shared.table.sheet import Sheet, name_key, read_sheet
 
-COLUMNS = {
-    "subject": [
-        "subject",
-        "subject id",
-        "subject code",
-        "study id",
-        "participant id",
-        "participant code",
-        "patient id",
-        "patient code",
-        "participant",
-        "code",
-        "record id",
-        "adressfname",
-        "tkdname",
-        "id",
-        "ids",
-        "patient",
-    ],
-    "label": ["label", "diagnosis", "final diagnosis", "clinical diagnosis", "dx", "class", "group"],
-    "date": ["diagnosis date", "date of diagnosis", "dx date", "diagnosed", "diagnosed on", "date", "visit date"],
-    "visit": ["visit", "visit number", "visit no"],
-    "age": ["age", "age (years)"],
-    "sex": ["sex", "gender"],
-    "education": ["education", "education (years)", "years of education", "education years"],
-    "site": ["site", "centre", "center", "clinic"],
-}
-UNDECIDED = frozenset({"pending", "tbc", "tbd", "unknown", "awaited", "awaiting", "not known", "undiagnosed"})
 OLDEST = 120
-
-
-@dataclass(frozen=True)
-class SheetOptions:
-    """Columns that go by other names than those in `COLUMNS`, and the order of ambiguous dates."""
-
-    subject: str | None = None
-    label: str | None = None
-    date: str | None = None
-    date_order: str | None = None
 
 
 @dataclass(frozen=True)
@@ -69,64 +36,111 @@ class Diagnosis:
     site: str | None = None
     line: int = 0
     file: str | None = None  # where the row is about one recording
+    seen: date | None = None  # when its age and scores were taken
+    born: date | None = None
+    others: dict[str, str] = field(default_factory=dict)
+    sheet: str = ""
 
 
-def read_diagnoses(path: Path, options: SheetOptions | None = None, label: str | None = None) -> list[Diagnosis]:
-    """`label` is for a sheet whose rows all share one."""
+def read_diagnoses(path: Path, options: SheetOptions | None = None, *, labelled: bool = True) -> list[Diagnosis]:
+    """Log which columns were read. Unless `labelled`, the sheet may have no diagnoses."""
     options = options or SheetOptions()
-    chosen = {"subject": options.subject, "label": options.label, "date": options.date}
-    names = COLUMNS | {column: [name] for column, name in chosen.items() if name}
-    sheet = read_sheet(path, expect=names["subject"] + names["label"])
-    at = {column: sheet.find(*aliases) for column, aliases in names.items()}
-    for column in ["subject"] + ["label"] * (not label) + ["date"] * bool(options.date):
-        if at[column] is None:
-            raise InputError(
-                f"{path} has no column {names[column][0]!r}. Name one so, or give its name with --{column}-column."
-            )
-    sheet = people_only(sheet, at["subject"], at["label"])
-    cells = {
-        column: [None if position is None or is_missing(row[position]) else row[position] for row in sheet.rows]
-        for column, position in at.items()
-    }
-    labels = tidy_labels([label or cell or "" for cell in cells["label"]])
-    days = [None] * len(labels) if at["date"] is None else read_dates(sheet, at["date"], options.date_order)
-    ages, educations = _years(sheet, at["age"]), _years(sheet, at["education"])
-    sites = tidy_labels([cell or "" for cell in cells["site"]])
+    expected = [options.subject or "", options.label or "", *ALIASES["subject"], *ALIASES["label"], "final diagnosis"]
+    sheet = read_sheet(path, expect=list(filter(None, expected)))
+    subject_at = sheet.find(options.subject) if options.subject else _first(sheet, "subject")
+    sheet = people_only(sheet, subject_at, _first(sheet, "label"))
+    at = find_columns(sheet, options, labelled=labelled)
+
+    def cells(role: str) -> list[str]:
+        return description(sheet, at[role]) if role in at else [""] * len(sheet.rows)
+
+    def dates(role: str) -> list[date | None]:
+        return read_dates(sheet, at[role], options.date_order) if role in at else [None] * len(sheet.rows)
+
+    codes = ["" if is_missing(cell) else cell for cell in sheet.column(at["subject"])]
+    labels, sites, visits = tidy_labels(cells("label")), tidy_labels(cells("site")), cells("visit")
+    if "label" in at and not options.label_map:
+        check_classes(sheet, at["label"], labels)
+    sexes = _sexes(cells("sex"), options.sex_codes)
+    days, seen, born = dates("date"), dates("visit date"), dates("born")
+    ages, educations = _years(sheet, at.get("age")), _years(sheet, at.get("education"))
+    aged_at_diagnosis = "age" in at and "diagnosis" in name_key(sheet.header[at["age"]])
+    others, behind = other_columns(sheet, at.values(), list(map(subject_key, codes)), options.carry)
+    _say_what_was_read(sheet, at, list(others), behind)
+    others = {role: cells(role) for role in ("split", "mmse", "first_language") if role in at} | others
     diagnoses = []
-    for row, code in enumerate(cells["subject"]):
-        if code is None and labels[row]:
+    for row, code in enumerate(codes):
+        if not code and labels[row]:
             raise InputError(f"{path}, line {sheet.lines[row]} has a diagnosis but no subject. Fill it in.")
-        if code is not None:
+        if code:
             subject, file = _subject(code)
             diagnoses.append(
                 Diagnosis(
                     subject,
-                    "" if labels[row].casefold() in UNDECIDED else labels[row],
-                    days[row],
-                    _visit(cells["visit"][row]),
+                    labels[row],
+                    days[row] or seen[row],
+                    _visit(visits[row]),
                     ages[row],
-                    tidy_sex(cells["sex"][row] or "") or None,
+                    sexes[row] or None,
                     educations[row],
                     sites[row] or None,
                     sheet.lines[row],
                     file,
+                    (days[row] if aged_at_diagnosis else seen[row]) or days[row],
+                    born[row],
+                    {name: column[row] for name, column in others.items() if column[row]},
+                    str(path),
                 )
             )
     return diagnoses
 
 
+def _first(sheet: Sheet, role: str) -> int | None:
+    keys = [name_key(name) for name in sheet.header]
+    return next((keys.index(name_key(name)) for name in ALIASES[role] if name_key(name) in keys), None)
+
+
+def _say_what_was_read(sheet: Sheet, at: dict[str, int], carried: list[str], behind: list[str]) -> None:
+    log = logging.getLogger("memvoice")
+    read = ", ".join(f"{role.replace('_', ' ')} from {sheet.header[position]!r}" for role, position in at.items())
+    also = f" Carried as descriptions: {', '.join(map(repr, carried))}." if carried else ""
+    log.info("Read %s: %s.%s", Path(sheet.source).name, read, also)
+    if behind:
+        names = ", ".join(map(repr, behind))
+        log.warning("Not carried, as they could identify someone: %s. To take one, add `carry=NAME`.", names)
+
+
+def _sexes(cells: list[str], codes: dict[str, str]) -> list[str]:
+    """Sites number the sexes in every way, so a number stays a number until the user says what it stands for."""
+    meaning = {tidy_sex(code): tidy_sex(sex) for code, sex in codes.items()}
+    sexes = [meaning.get(sex, sex) for sex in map(tidy_sex, cells)]
+    if numbers := sorted({sex for sex in sexes if sex.isdigit()}):
+        logging.getLogger("memvoice").warning(
+            "Sex is coded %s, and stays so, which no model can use. Say which is which, as in `sex_codes=1=M,2=F`.",
+            " and ".join(numbers[:3]),
+        )
+    return sexes
+
+
 def _subject(code: str) -> tuple[str, str | None]:
-    """The person, and the recording if the code is a file's name."""
+    """The person, and the recording if the code is plainly a file's name."""
     if kept_as_text := re.fullmatch(r"""="(.+)"|'(.+)""", code):  # how Excel is made to keep the zeros of 007
         code = kept_as_text[1] or kept_as_text[2]
     stem, dot, suffix = code.rpartition(".")
-    code = stem if stem and dot + suffix.lower() in MEDIA_SUFFIXES else code
-    return (found[1], code) if (found := TAUKADIAL_FILE.fullmatch(code)) else (code, None)
+    is_file = bool(stem) and dot + suffix.lower() in MEDIA_SUFFIXES
+    code = stem if is_file else code
+    if found := TAUKADIAL_FILE.fullmatch(code):
+        return found[1], code
+    name = guess(code)
+    is_file = is_file or bool(name.tasks) or bool(name.visit and "visit" in code.lower())
+    return (name.code, code) if is_file and not name.is_nameless and name.code != code else (code, None)
 
 
-def _visit(cell: str | None) -> str | None:
-    number = re.fullmatch(r"(?:visit|v)?\s*0*(\d+)(?:[.,]0+)?", cell or "", re.I)
-    return number[1] if number else None
+def _visit(cell: str) -> str | None:
+    """As a file's name would give it. REDCap adds the arm to each event's name."""
+    bare = re.sub(r"_arm_\d+$", "", cell)
+    number = re.fullmatch(r"v?\s*0*(\d+)(?:[.,]0+)?", bare, re.I)
+    return number[1] if number else guess(bare).visit
 
 
 def _years(sheet: Sheet, position: int | None) -> list[float | None]:
@@ -134,8 +148,7 @@ def _years(sheet: Sheet, position: int | None) -> list[float | None]:
     if position is None:
         return [None] * len(sheet.rows)
     cells = [re.sub(r"^\d+\*$|(?<=\d) ?(y|yrs?|years?)$", "", cell, flags=re.I) for cell in sheet.column(position)]
-    name = sheet.header[position]
-    years = read_years(replace(sheet, header=(name,), rows=tuple((cell,) for cell in cells)), name)
+    years = read_years(replace(sheet, header=(sheet.header[position],), rows=tuple((cell,) for cell in cells)), 0)
     if years is None:
         return [None] * len(cells)
     for row, value in enumerate(years):

@@ -1,72 +1,121 @@
-"""Which diagnosis belongs to which visit."""
+"""What a person's rows in the sheet say about one of their visits."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from datetime import date
+from typing import TypeVar
 
 from edge.cohort.diagnoses import Diagnosis
-from shared.interview import subject_key
+from edge.cohort.notes import Cause
+from shared.table.cells import is_number
 
 WORK_UP_DAYS = 90  # a diagnosis made this soon after a visit is taken for that visit's outcome
+MAX_GAP_DAYS = 365  # a tenth of people with MCI go on to dementia in a year
+YEAR_DAYS = 365.25
+
+Fact = TypeVar("Fact")
 
 
 class NoDiagnosis(Exception):
     """Why a visit can't be labelled."""
 
-
-class Disagreement(NoDiagnosis):
-    """The sheet gives one person two diagnoses at once."""
-
-
-def by_subject(diagnoses: Iterable[Diagnosis]) -> dict[str, list[Diagnosis]]:
-    rows = defaultdict(list)
-    for diagnosis in diagnoses:
-        rows[subject_key(diagnosis.subject)].append(diagnosis)
-    return dict(rows)
+    def __init__(self, cause: Cause, reason: str) -> None:
+        super().__init__(reason)
+        self.cause = cause
 
 
-def as_number(code: str) -> float | None:
-    """What a spreadsheet would turn the code into."""
-    try:
-        return float(code.replace(",", "."))
-    except ValueError:
-        return None
+def joined(
+    rows: Sequence[Diagnosis],
+    day: date | None,
+    visit: str | None,
+    files: Collection[str] = (),
+    max_gap_days: int = MAX_GAP_DAYS,
+) -> Diagnosis:
+    """One row for a visit: its diagnosis, with each other fact from the nearest row that has it, as REDCap needs."""
+    _check_one_person(rows)
+    own = [row for row in rows if row.file in files or (visit and row.visit == visit)]
+    related = own + [row for row in rows if not (row.visit or row.file)] if own else list(rows)
+    is_test = any(row.others.get("split", "").lower() == "test" for row in rows)
+    if is_test and not any(row.label for row in related):
+        chosen = related[0]
+    else:
+        chosen = diagnosis_at(own if any(row.label for row in own) else related, day, max_gap_days)
+
+    def gap_days(row: Diagnosis) -> int:
+        return abs((row.seen - day).days) if row.seen and day else 0
+
+    def nearest(among: Sequence[Diagnosis], fact: Callable[[Diagnosis], Fact | None]) -> Fact | None:
+        """None if equally near rows differ."""
+        ranks = [
+            ((row not in own, gap_days(row), row is not chosen), fact(row)) for row in among if fact(row) is not None
+        ]
+        best = {value for rank, value in ranks if rank == min(rank for rank, _ in ranks)}
+        return best.pop() if len(best) == 1 else None
+
+    def other(name: str) -> str | None:
+        """A number, such as a test's score, may be true only of its own time."""
+        changes = any(is_number(row.others.get(name, "")) for row in rows)
+        among = [row for row in related if gap_days(row) <= max_gap_days] if changes else rows
+        return nearest(among, lambda row: row.others.get(name))
+
+    return replace(
+        chosen,
+        age=nearest(rows, lambda row: _age_on(day, row)),
+        sex=nearest(rows, lambda row: row.sex),
+        education=nearest(rows, lambda row: row.education),
+        site=nearest(rows, lambda row: row.site),
+        others={name: value for name in dict.fromkeys(n for row in rows for n in row.others) if (value := other(name))},
+    )
 
 
-def diagnosis_at(rows: Sequence[Diagnosis], day: date | None, visit: str | None) -> Diagnosis:
-    """The row, among one person's, that holds for a visit.
+def diagnosis_at(rows: Sequence[Diagnosis], day: date | None, max_gap_days: int = MAX_GAP_DAYS) -> Diagnosis:
+    """The latest diagnosis by the day of the visit, unless a nearer one follows within `WORK_UP_DAYS`.
 
-    That is the latest diagnosis by the day of the visit, unless a nearer one follows within `WORK_UP_DAYS`.
-    A visit before any diagnosis takes the first.
+    With none before it, a visit takes the next. One that is further off than `max_gap_days` does not count.
     """
     labelled = [row for row in rows if row.label]
     if not labelled:
-        raise NoDiagnosis("the sheet has no diagnosis yet")
-    if visit and (numbered := [row for row in rows if row.visit == visit]):
-        labelled = [row for row in numbered if row.label]
-        if not labelled:
-            raise NoDiagnosis("the sheet has no diagnosis yet for this visit")
-    days = sorted({row.day for row in labelled if row.day})
+        raise NoDiagnosis(Cause.UNDIAGNOSED, "the sheet has no diagnosis yet")
     changes = len({row.label for row in labelled}) > 1
     lines = ", ".join(str(row.line) for row in labelled)
     if changes and not all(row.day for row in labelled):
-        raise Disagreement(f"lines {lines} of the sheet disagree; delete the wrong one, or give each a date")
+        raise NoDiagnosis(Cause.TORN, f"lines {lines} of the sheet disagree; delete the wrong one, or give each a date")
     if changes and day is None:
-        raise NoDiagnosis("the diagnosis changes and the interview has no date; set it with `edge analyse --date`")
-    if day is None or not days:
+        reason = "the diagnosis changes and the interview has no date; give it to `edge mend` with `date=`"
+        raise NoDiagnosis(Cause.UNDATED, reason)
+    if day is None or not any(row.day for row in labelled):
         return labelled[0]
-    before = [known for known in days if known <= day][-1:]
-    after = [known for known in days if known > day and (not before or (known - day).days <= WORK_UP_DAYS)][:1]
-    chosen = min(before + after, key=lambda known: abs(known - day))
-    on_the_day = [row for row in labelled if row.day == chosen]
+    gaps = sorted({(row.day - day).days for row in labelled if row.day})
+    before = [gap for gap in gaps if -max_gap_days <= gap <= 0][-1:]
+    after = [gap for gap in gaps if 0 < gap <= max_gap_days and (not before or gap <= WORK_UP_DAYS)][:1]
+    if not before + after:
+        raise NoDiagnosis(
+            Cause.DISTANT,
+            f"the nearest diagnosis is {min(map(abs, gaps)):,} days from the visit; add a row that confirms it at the "
+            "time, or allow more days with `max_gap=`",
+        )
+    on_the_day = [row for row in labelled if row.day and (row.day - day).days == min(before + after, key=abs)]
     if len({row.label for row in on_the_day}) > 1:
-        raise Disagreement(f"lines {lines} of the sheet disagree about one date; delete the wrong one")
+        raise NoDiagnosis(Cause.TORN, f"lines {lines} of the sheet disagree about one date; delete the wrong one")
     return on_the_day[0]
 
 
-def repeated_lines(rows: Sequence[Diagnosis]) -> list[int]:
-    """The lines of one person's rows that no date, visit number or file tells apart."""
-    lines = defaultdict(list)
-    for row in rows:
-        lines[row.day, row.visit, row.file].append(row.line)
-    return [line for same in lines.values() if len(same) > 1 for line in same]
+def _check_one_person(rows: Sequence[Diagnosis]) -> None:
+    """Two clinics' P01 would otherwise pass for one person whose diagnosis changed."""
+    facts = {"sheets": "sheet", "sites": "site", "sexes": "sex", "dates of birth": "born"}
+    for what, name in facts.items():
+        if len({getattr(row, name) for row in rows} - {None, ""}) > 1:
+            raise NoDiagnosis(
+                Cause.TORN,
+                f"lines {', '.join(str(row.line) for row in rows)} are of two {what}, so may be two people's; give "
+                "each person their own code, or one person's rows the same",
+            )
+
+
+def _age_on(day: date | None, row: Diagnosis) -> float | None:
+    if row.born and day:
+        years = day.year - row.born.year - ((day.month, day.day) < (row.born.month, row.born.day))
+        return years + 100 * (row.born > day)  # 3/5/48 is read as 2048
+    if row.age is None or not (day and row.seen):
+        return row.age
+    return row.age + round((day - row.seen).days / YEAR_DAYS)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from edge.batch.find import Found
+from edge.batch.recording import readable
 from edge.batch.request import Request
 from edge.batch.run import Analysed, analyse_all
 from edge.commands.printing import show_words
@@ -26,26 +27,32 @@ def with_progress(outcomes: Iterable[Analysed], total: int) -> Iterator[Analysed
             if outcome.problem:
                 say(f"[{count}/{total}] Failed: {outcome.problem}")
             elif bar.disable and outcome.status == "analysed":
-                say(f"[{count}/{total}] {outcome.recording.path.name}")
+                say(f"[{count}/{total}] {readable(outcome.recording.path.name)}")
             yield outcome
             bar.update()
             bar.refresh()
 
 
+def say_what_was_found(found: Found) -> None:
+    for corpus in found.corpora:
+        say(f"Found {len(corpus.recordings)} recordings laid out as {corpus.name}.")
+    for notice in found.notices:
+        say(notice)
+
+
 def report_batch(found: Found, request: Request, compute: Compute) -> int:
     """Analyse what was found, print how each fared, and give the exit status."""
+    say_what_was_found(found)
     if len(found.recordings) + len(found.damaged) == 1:
         _report_one(found, request, compute)
         return 0
-    for corpus in found.corpora:
-        say(f"Found {len(corpus.recordings)} recordings laid out as {corpus.name}.")
     for problem in found.damaged:
         say(f"Failed: {problem}")
     counts = Counter({"bad": len(found.damaged)})
     parts = []  # of visits, whose one result is known only once all their files are done
     for outcome in with_progress(analyse_all(found.recordings, request, compute), len(found.recordings)):
         counts[outcome.status] += 1
-        if outcome.folder and outcome.recording.task:
+        if outcome.folder and (outcome.recording.task or outcome.recording.part):
             parts.append(outcome.folder)
         elif outcome.folder:
             _print_line(outcome.folder)

@@ -25,6 +25,16 @@ def register(app: typer.Typer) -> None:
         label_column: Column = None,
         date_column: Column = None,
         date_order: Annotated[str | None, Option(metavar="ORDER", help="dmy, mdy or ymd, for 01/02/2024.")] = None,
+        label_map: Annotated[
+            list[str] | None, Option(metavar="OLD=NEW,...", help="Rename or join classes. OLD= leaves one out.")
+        ] = None,
+        sex_codes: Annotated[str | None, Option(metavar="1=M,2=F", help="What the sheet's codes stand for.")] = None,
+        max_gap: Annotated[
+            int | None, Option(metavar="DAYS", min=0, help="From a visit to its diagnosis. Default: 365.")
+        ] = None,
+        carry: Annotated[
+            list[str] | None, Option(metavar="NAME", help="Carry this column although it could identify someone.")
+        ] = None,
         transcripts: Annotated[
             Literal["whisper", "corrected"] | None, Option(help="Whose words. Default: corrected if all are.")
         ] = None,
@@ -45,12 +55,14 @@ def register(app: typer.Typer) -> None:
         """Join interviews with diagnoses into a training table, measuring what is new or stale."""
         from edge.batch.find import find_recordings
         from edge.cohort.build import Choices, build_cohort, cohort_settings
-        from edge.cohort.diagnoses import SheetOptions
+        from edge.cohort.columns import SheetOptions, read_pairs
+        from edge.cohort.join import MAX_GAP_DAYS
         from edge.cohort.labels import read_labels
-        from edge.cohort.notes import listing
+        from edge.cohort.notes import Cause, listing
         from edge.cohort.table import check_target, summary, write_table
-        from edge.commands.batch_output import with_progress
+        from edge.commands.batch_output import say_what_was_found, with_progress
         from edge.store import folder
+        from shared.runtime.command import as_options
         from shared.runtime.errors import InputError
         from shared.runtime.jobs import Compute
 
@@ -63,14 +75,23 @@ def register(app: typer.Typer) -> None:
         if absent := [path for path in sources if not path.exists()]:
             raise InputError(f"There is no file or folder {absent[0]}. Check the path.")
         found = find_recordings(folders or [store or folder.store()], store or folder.store())
-        columns = SheetOptions(subject_column, label_column, date_column, date_order)
+        say_what_was_found(found)
+        classes, sexes = (
+            read_pairs(label_map or (), "label_map"),
+            read_pairs([sex_codes] if sex_codes else (), "sex_codes"),
+        )
+        columns = SheetOptions(subject_column, label_column, date_column, date_order, classes, sexes, carry or ())
         labels = None if unlabelled else read_labels(sheets, found.corpora, columns)
         settings = cohort_settings(model, whisper, diariser, script, voice_model)
-        choices = Choices(settings, not (model or whisper or diariser or voice_model), transcripts, keep_failed, store)
+        follow, gap_days = (
+            not (model or whisper or diariser or voice_model),
+            MAX_GAP_DAYS if max_gap is None else max_gap,
+        )
+        choices = Choices(settings, follow, transcripts, keep_failed, store, gap_days, date_order)
         built = build_cohort(found, labels, choices, compute, with_progress)
-        print(listing(built.notes), end="")
+        print(as_options(listing(built.notes)), end="")
         if not built.rows:
-            failed = any(note.kind == "quality" for note in built.notes)
+            failed = any(note.cause is Cause.QUALITY for note in built.notes)
             raise InputError(f"No visit is left for the table. Mend what is listed{', or add --keep-failed' * failed}.")
         write_table(out, built)
-        print(summary(out, built))
+        print(as_options(summary(out, built)))

@@ -1,7 +1,7 @@
 """A mended code leaves no trace of the old one, which may be a name. So it is not kept for an undo either."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msgspec import structs
@@ -11,6 +11,27 @@ from shared.interview import subject_key
 from shared.interview.edits import Details, Edit
 
 _KEPT_IN_A_NAME = 50  # characters; a folder's name is cut short
+
+
+@dataclass(frozen=True)
+class Naming:
+    """Where a recording now is, and what its name says in the light of a sheet. It is no one's edit, so has no undo."""
+
+    path: str | None
+    subject: str
+    date: str | None
+    visit: str | None
+    part: int | None
+    named_by_user: bool
+
+    def over(self, history: History) -> History:
+        if history.source.named_by_user and self.subject != history.heard.visit.subject:
+            return history  # someone has mended the code meanwhile
+        visit = replace(history.heard.visit, subject=self.subject, date=history.heard.visit.date or self.date)
+        source = replace(
+            history.source, path=self.path, visit=self.visit, part=self.part, named_by_user=self.named_by_user
+        )
+        return replace(history, heard=replace(history.heard, visit=visit), source=source)
 
 
 def recoded(history: History, subject: str) -> History:

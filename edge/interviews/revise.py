@@ -12,7 +12,7 @@ from edge.interviews.deriving import measured, own_model, record_files, result_f
 from edge.interviews.editing import best_roles, edited, edited_visit, in_force
 from edge.interviews.hearing import hear, own_settings, replay
 from edge.interviews.history import History, Step, read_history
-from edge.interviews.recoding import bears, recoded
+from edge.interviews.recoding import Naming, bears, recoded
 from edge.interviews.visits import bring_in_step
 from edge.scoring.result import Result
 from edge.scoring.score import score
@@ -40,6 +40,7 @@ class Revision:
     undo: bool = False
     settings: Settings | None = None  # measure with this recipe; None keeps the interview's own
     model: Model | None = None  # score with this; None keeps the interview's own
+    naming: Naming | None = None
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def is_due(folder: Path, revision: Revision, *, any_model: bool = False) -> bool
         return True
     return bool(
         revision.undo
+        or (revision.naming and revision.naming.over(history) != history)
         or any(not isinstance(change, Details | Guidance) for change in revision.changes)
         or facts_recorded(revision.changes, history, interview)
         or _recipe_changes(interview, revision.settings)
@@ -94,6 +96,7 @@ def revise(folder: Path, revision: Revision, on_words: OnWords | None = None) ->
         files.place_for_interviews(folder.parent)
     with locked(folder):
         before, current = read_history(folder), read_interview(folder / files.INTERVIEW)
+        before = revision.naming.over(before) if revision.naming else before
         history, interview, features = _worked_out(folder, before, current, revision, on_words)
         model, result = _scored(folder, interview, current, features, revision)
         old, new = current.visit.subject, interview.visit.subject

@@ -22,6 +22,7 @@ class Source:
     named_by_user: bool = False  # the code is someone's word, and no guess from the file's name
     visit: str | None = None
     task: str | None = None
+    part: int | None = None  # where one interview was recorded as several files
     analysed: str = ""  # when, in UTC
     hints: Guidance = field(default_factory=Guidance)  # as first given; what came later is among the edits
     channel_turns: tuple[Passage, ...] | None = None  # kept, because the stored audio is mono

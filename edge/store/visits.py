@@ -55,12 +55,12 @@ def versions(entries: Iterable[Entry]) -> list[list[Entry]]:
 
 
 def into_visits(entries: Sequence[Entry]) -> list[list[Entry]]:
-    """A person's task files of one date and visit number are one visit. Each whole interview is a visit of its own."""
+    """A person's task files or parts of one date and visit are one visit. Each whole interview is one of its own."""
     visits = []
     for together in grouped(sorted(entries, key=lambda entry: entry.file), lambda entry: entry.occasion):
         names = [(entry.file.stem.casefold(), entry.source.task) for entry in together]
         for group in grouped(together, lambda entry: entry.file.parent) if len(set(names)) < len(names) else [together]:
-            whole = [[entry] for entry in group if not entry.source.task]
-            parts = [entry for entry in group if entry.source.task]
+            parts = [entry for entry in group if entry.source.task or entry.source.part]
+            whole = [[entry] for entry in group if entry not in parts]
             visits += [group] if len(whole) < 2 else [*whole, parts] if parts else whole
     return visits

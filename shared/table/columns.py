@@ -7,18 +7,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.table.cells import is_missing, is_number
+from shared.table.identifying import DATE, DESCRIBES, IDENTIFIER, TEST_SCORE, in_words
 
 MIN_PEOPLE = 8  # with fewer, honest columns show these patterns by chance
 
 _UNNAMED = re.compile(r"|unnamed:? ?\d+|\.{3}\d+|level_0|#", re.IGNORECASE)
-_THING = (
-    "subject|subj|patient|pat|participant|person|speaker|record|recording|case|study|sample|row|line|file|interview"
-    "|session|visit|hospital|nhs|serial|site|centre|center|clinic"
-)
-_IDENTIFIER = re.compile(
-    rf"(.* )?(id|uid|uuid|identifier|mrn)|id .*|(index|idx|no|nr|number|code|pid|fold|split|serial|row|rowname)"
-    rf"|(subject|patient|participant|speaker|record|case)|({_THING}) ?(id|no|nr|num|number|code|index)"
-)
+_BY_NAME = {
+    IDENTIFIER: "it is named like an identifier",
+    DATE: "it is a date",
+    TEST_SCORE: "it is a test's score, which the diagnosis may rest on",
+    DESCRIBES: "it describes the person or the visit",
+}
+_DATES = (
+    (1900, 2050),
+    (19000101, 20501231),
+    (36526, 55153),
+    (9.4e8, 2.6e9),
+    (9.4e11, 2.6e12),
+)  # with Excel's and Unix's
 _WITH_UNIT = re.compile(r"[$\u00a3\u20ac]\s?[\d.,]+|[+-]?[\d.,]+\s?(%|[^\W\d]{1,4})|\([\d.,]+\)|[\d.,]+-")
 
 
@@ -26,11 +32,10 @@ def doubt_from_text(name: str, cells: Sequence[str]) -> str | None:
     """Why a column is no feature, going by its name and its spelling."""
     if _UNNAMED.fullmatch(name):
         return "it has no name"
-    words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).strip().casefold()
-    if _IDENTIFIER.fullmatch(words):
-        return "it is named like an identifier"
-    if holds_text(cells):
+    if holds_text(cells) and not IDENTIFIER.fullmatch(in_words(name)):
         return "it holds text"
+    if why := next((why for pattern, why in _BY_NAME.items() if pattern.fullmatch(in_words(name))), None):
+        return why
     if any(cell[:1] == "0" and cell[1:].isdigit() for cell in cells) and all(map(str.isdigit, filter(None, cells))):
         return "its leading zeros mark it as a code"
     return None
@@ -45,7 +50,10 @@ def holds_text(cells: Sequence[str]) -> bool:
 
 
 def doubts_from_values(
-    values: NDArray[np.float64], subjects: NDArray[np.str_], labels: NDArray[np.str_]
+    values: NDArray[np.float64],
+    subjects: NDArray[np.str_],
+    labels: NDArray[np.str_],
+    target: NDArray[np.float64] | None,
 ) -> dict[int, str]:
     """Why columns are no features, by their position, going by their numbers."""
     codes, first_rows, person = np.unique(subjects, return_index=True, return_inverse=True)
@@ -56,30 +64,61 @@ def doubts_from_values(
     doubts = {}
     for position, column in enumerate(values.T):
         own = column[first_rows]
+        is_constant = np.all((column == own[person]) | np.isnan(column) | np.isnan(own[person]))
         if _is_serial(column) or (
-            np.array_equal(column, own[person])
-            and (_is_serial(column[np.sort(first_rows)]) or (np.array_equal(own, in_code) and np.ptp(own) > 0))
+            is_constant
+            and (_is_serial(column[np.sort(first_rows)]) or (np.mean(own == in_code) > 0.9 and np.ptp(in_code) > 0))
         ):
             doubts[position] = "it numbers the rows or the people"
-        elif _copies(column, classes):
+        elif _is_date(column):
+            doubts[position] = "it is a date"
+        elif _copies(column[labels != ""], classes[labels != ""]):
             doubts[position] = "it copies the label"
+        elif target is not None and _follows(column, target):
+            doubts[position] = "it copies the target"
     return doubts
 
 
+def _whole_numbers(column: NDArray[np.float64]) -> NDArray[np.float64] | None:
+    filled = column[~np.isnan(column)]
+    return filled if len(filled) >= MIN_PEOPLE and np.all(filled == np.round(filled)) else None
+
+
 def _is_serial(column: NDArray[np.float64]) -> bool:
-    """Distinct whole numbers that run in order, leave almost no gaps, or are all of one great length."""
-    if not np.all(column == np.round(column)) or len(np.unique(column)) < len(column):
+    """Distinct whole numbers that run in order, lie too close to be distinct by chance, or are all of one great length.
+
+    A few blanks, slips and jumps from one clinic's numbers to the next's make no difference.
+    """
+    numbers = _whole_numbers(column)
+    if numbers is None or len(distinct := np.unique(numbers)) < 0.9 * len(numbers):
         return False
-    steps, low, high = np.diff(column), column.min(), column.max()
-    same_length = low >= 1e6 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    return bool(np.all(steps > 0) or np.all(steps < 0) or high - low < 1.2 * len(column) or same_length)
+    rising, gaps = np.mean(np.diff(numbers) > 0), np.sort(np.diff(distinct))
+    chance_ties = len(numbers) / (2 * gaps[: round(0.9 * len(gaps))].mean())
+    crowded = np.mean(gaps == 1) > 0.8 or chance_ties >= 7 + 4 * (len(numbers) - len(distinct))
+    same_length = distinct[0] >= 1e6 and len(f"{distinct[0]:.0f}") == len(f"{distinct[-1]:.0f}")
+    return bool(not 0.1 < rising < 0.9 or crowded or same_length)
+
+
+def _is_date(column: NDArray[np.float64]) -> bool:
+    numbers = _whole_numbers(column)
+    if numbers is None or np.ptp(numbers) == 0:
+        return False
+    return any(np.mean((first <= numbers) & (numbers <= last)) > 0.95 for first, last in _DATES)
+
+
+def _follows(column: NDArray[np.float64], target: NDArray[np.float64]) -> bool:
+    """The target on another scale, such as a percentage."""
+    both = np.isfinite(column) & np.isfinite(target)
+    if both.sum() < MIN_PEOPLE or not (np.ptp(column[both]) and np.ptp(target[both])):
+        return False
+    return bool(abs(np.corrcoef(column[both], target[both])[0, 1]) > 0.995)
 
 
 def _copies(column: NDArray[np.float64], classes: NDArray[np.intp]) -> bool:
     """The class gives the value, but for a rare slip. This also finds a column that flags one class."""
     filled = ~np.isnan(column)
     kinds, kind = np.unique(column[filled], return_inverse=True)
-    if filled.mean() < 0.5 or not 2 <= len(kinds) <= min(classes.max() + 1, 100):
+    if filled.sum() <= len(filled) / 2 or not 2 <= len(kinds) <= min(classes.max() + 1, 100):
         return False
     counts = np.zeros((classes.max() + 1, len(kinds)), dtype=int)
     np.add.at(counts, (classes[filled], kind), 1)

@@ -15,8 +15,25 @@ from shared.runtime.errors import InputError
 from shared.table.cells import is_missing, is_number, read_numbers
 from shared.table.sheet import Sheet, name_key
 
-DESCRIBING = ("age", "sex", "gender", "education", "site", "recipe", "simulated", "visit", "date", "split")
+GAP = "diagnosis_gap_days"  # from the visit to its diagnosis
+FAILED_CHECKS = "failed_checks"
+# The columns that describe any table's rows, each with its other names in order of preference.
+ALIASES = {
+    "age": (
+        *("age", "age (years)", "age years", "age at visit", "age at assessment", "age at interview"),
+        *("age at recording", "age at baseline", "age at enrolment", "age at enrollment", "age at diagnosis"),
+    ),
+    "sex": ("sex", "gender"),
+    "education": ("education", "education (years)", "years of education", "education years", "educ"),
+    "site": ("site", "centre", "center", "clinic", "hospital", "redcap data access group"),
+    **{
+        name: (name,)
+        for name in ("recipe", "simulated", "visit", "date", "split", "first_language", GAP, FAILED_CHECKS)
+    },
+}
 CLINICAL_CLASSES = ("FMD", "ND", "MCI", "HC")
+LONGEST_CATEGORY, MOST_CATEGORY_WORDS = 32, 4
+MOST_CLASSES_OF_FEW = 7
 MAX_NAME_LENGTH = 200  # of a subject code, label, site or sex
 
 _SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average"}
@@ -64,6 +81,27 @@ def tidy_sex(cell: str) -> str:
     return "" if is_missing(cell) else _SEXES.get(name_key(cell), cell.removesuffix(".0").casefold())
 
 
+def is_short(cell: str) -> bool:
+    """Whether it is short enough for a category."""
+    return len(cell) <= LONGEST_CATEGORY and len(cell.split()) <= MOST_CATEGORY_WORDS
+
+
+def remarks(labels: Sequence[str], subjects: Sequence[str]) -> set[str]:
+    """The long labels that only one person has. They are no classes, and may name someone."""
+    people = Counter(label for label, _ in set(zip(labels, subjects, strict=True)))
+    return {label for label, count in people.items() if count == 1 and not is_short(label)}
+
+
+def check_classes(sheet: Sheet, position: int, labels: Sequence[str]) -> None:
+    """Refuse a column of names, remarks or scores, before any message can list its cells as classes."""
+    filled = [label for label in labels if label]
+    if len(set(filled)) > max(MOST_CLASSES_OF_FEW, 0.6 * len(filled)):
+        raise InputError(
+            f"{sheet.source}: column {sheet.header[position]!r} differs in nearly every row, so it holds no classes. "
+            "Name the column that does."
+        )
+
+
 def read_subjects(sheet: Sheet, position: int | None, labelled: bool) -> NDArray[np.str_]:
     """For training, p01 and P01 are one person: taken as two, they could sit on both sides of a fold."""
     if position is None:
@@ -80,13 +118,22 @@ def read_labels(sheet: Sheet, position: int | None) -> NDArray[np.str_]:
     return np.array([""] * len(sheet.rows) if position is None else tidy_labels(_names(sheet, position)))
 
 
+def find(sheet: Sheet, name: str) -> int | None:
+    return sheet.find(*ALIASES[name])
+
+
+def usual_names(sheet: Sheet) -> dict[int, str]:
+    """Where the sheet has the columns of `ALIASES`."""
+    return {position: name for name in ALIASES if (position := find(sheet, name)) is not None}
+
+
 def read_descriptions(sheet: Sheet, but: Collection[str]) -> dict[str, NDArray[np.str_]]:
-    """The named columns other than these. Those that describe any table's rows get their usual name, in lower case."""
-    skipped = set(map(name_key, but)) - set(DESCRIBING) | {"recipe"}
+    """The named columns other than these. Those of `ALIASES` are always there, under their usual names."""
+    usual, skipped = usual_names(sheet), set(map(name_key, but))
     return {
-        name_key(name) if name_key(name) in DESCRIBING else name: np.array(description(sheet, position))
+        usual.get(position, name): np.array(description(sheet, position))
         for position, name in enumerate(sheet.header)
-        if name and name_key(name) not in skipped
+        if usual.get(position) != "recipe" and (position in usual or (name and name_key(name) not in skipped))
     }
 
 
@@ -102,21 +149,20 @@ def description(sheet: Sheet, position: int) -> list[str]:
     return cells
 
 
-def read_years(sheet: Sheet, name: str) -> NDArray[np.float64] | None:
+def read_years(sheet: Sheet, position: int | None) -> NDArray[np.float64] | None:
     """Age or education. None also if it is given in words or bands, such as "secondary" or "60-69"."""
-    position = sheet.find(name)
     if position is None or not any(map(is_number, sheet.column(position))):
         return None
     return read_numbers(sheet, [position])[:, 0]
 
 
 def read_sex(sheet: Sheet) -> NDArray[np.str_] | None:
-    position = sheet.find("sex", "gender")
+    position = find(sheet, "sex")
     return None if position is None else np.array([tidy_sex(cell) for cell in _names(sheet, position)])
 
 
 def read_site(sheet: Sheet) -> NDArray[np.str_] | None:
-    position = sheet.find("site")
+    position = find(sheet, "site")
     if position is None:
         return None
     return np.array(one_spelling(["" if is_missing(cell) else cell for cell in _names(sheet, position)]))

@@ -1,8 +1,7 @@
 """A file as a table."""
 
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,13 +11,13 @@ from numpy.typing import NDArray
 from shared.runtime.errors import InputError
 from shared.table import describing
 from shared.table.cells import is_missing, read_numbers
-from shared.table.columns import doubt_from_text, doubts_from_values
+from shared.table.features import OUR_FEATURES as OUR_FEATURES
+from shared.table.features import feature_values, find_features, positions_of
 from shared.table.flow import steps_into
-from shared.table.sheet import Sheet, name_key, read_sheet
-from shared.table.split import marked_for_test, read_held_out
+from shared.table.sheet import Sheet, read_sheet
+from shared.table.slips import copied_rows, is_wild, robust_scores
+from shared.table.split import check_apart, marked_for_test, read_held_out
 from shared.table.table import Table
-
-OUR_FEATURES = Path(__file__).with_name("feature_names.txt")  # written by `scripts.assets.feature_docs`
 
 
 def read_table(
@@ -50,41 +49,42 @@ def read_table(
     flow = steps_into(Path(path), len(sheet.rows))
     sheet, left_out = _with_outcomes(sheet, label_at, target_at, split_at) if labelled else (sheet, ())
     subjects = describing.read_subjects(sheet, subject_at, labelled)
-    held_out = None if split_at is None else read_held_out(sheet, split_at, subjects)
+    held_out = None if split_at is None else read_held_out(sheet, split_at)
     labels = describing.read_labels(sheet, label_at)
-    unlabelled = (labels == "") if held_out is None else (labels == "") & ~held_out
-    if labelled and label_at is not None and not target and unlabelled.any():
-        raise InputError(
-            f"{sheet.place(int(unlabelled.argmax()), label_at)} has no class. Fill it in, or delete the row."
-        )
+    if labelled and label_at is not None and not target:
+        _check_labels(sheet, label_at, labels, subjects, held_out)
+    outcomes = None if target_at is None else read_numbers(sheet, [target_at])[:, 0]
     recipe = describing.read_recipe(sheet)
-    doubts: dict[int, str] = {}
     if features is None:
-        kept = set(_positions(sheet, keep, "to keep"))
-        barred = {subject_at, label_at, target_at, split_at, *_positions(sheet, ignore, "to ignore")}
-        barred |= set(map(sheet.find, describing.DESCRIBING)) - kept
-        features, values, doubts = _find_features(sheet, barred, kept, subjects, labels)
+        kept = set(positions_of(sheet, keep, "to keep"))
+        barred = {subject_at, label_at, target_at, split_at, *positions_of(sheet, ignore, "to ignore")}
+        barred |= set(describing.usual_names(sheet)) - kept
+        features, values, doubted = find_features(sheet, barred, kept, subjects, labels, outcomes)
     else:
-        values = _numbers(sheet, _positions(sheet, features, "that the model needs"))
+        values, doubted = feature_values(sheet, positions_of(sheet, features, "that the model needs")), ()
     table = Table(
         subjects,
         labels,
         tuple(features),
         values,
-        age=describing.read_years(sheet, "age"),
+        age=describing.read_years(sheet, describing.find(sheet, "age")),
         sex=describing.read_sex(sheet),
-        education=describing.read_years(sheet, "education"),
+        education=describing.read_years(sheet, describing.find(sheet, "education")),
         site=describing.read_site(sheet),
         recipe=recipe,
         simulated=describing.read_simulated(sheet),
-        notes=left_out + _notes(sheet, doubts),
-        descriptions=describing.read_descriptions(sheet, (subject, "recipe", *features)),
-        target=None if target_at is None else read_numbers(sheet, [target_at])[:, 0],
+        notes=left_out + doubted,
+        descriptions=describing.read_descriptions(sheet, (subject, *features)),
+        target=outcomes,
         target_name="score" if target_at is None else sheet.header[target_at],
         held_out=held_out,
         flow=flow,
+        codes=subjects,
         lines=np.array(sheet.lines),
     )
+    table = _with_slips_noted(table) if labelled else table
+    if held_out is not None:
+        check_apart(sheet, held_out, table.subjects)
     for note in table.notes:
         logging.getLogger("memvoice").warning(note)
     return table
@@ -109,8 +109,7 @@ def _with_outcomes(
         return sheet, ()
     unusable = np.array([is_missing(cell) for cell in sheet.column(position)])
     if split_at is not None:
-        subjects = np.arange(len(sheet.rows)).astype(str)
-        unusable &= ~read_held_out(sheet, split_at, subjects) & (target_at is not None)
+        unusable &= ~read_held_out(sheet, split_at) & (target_at is not None)
     elif target_at is None:
         unusable &= marked_for_test(sheet)
     if unusable.all():
@@ -119,66 +118,32 @@ def _with_outcomes(
     return (sheet.take(np.flatnonzero(~unusable).tolist()), (note,)) if unusable.any() else (sheet, ())
 
 
-def _positions(sheet: Sheet, names: Iterable[str], purpose: str) -> list[int]:
-    """Where these columns are: by their exact names, or else however they are cased or spaced."""
-    exact, loose = defaultdict(list), defaultdict(list)
-    wanted = list(names)
-    taken = set(wanted)
-    for position, name in enumerate(sheet.header):
-        exact[name].append(position)
-        if name not in taken:
-            loose[name_key(name)].append(position)
-    found = [(name, exact[name] or loose[name_key(name)]) for name in wanted]
-    if absent := [name for name, positions in found if not positions]:
-        raise InputError(f"{sheet.source} lacks {_listed(absent)} {purpose}. Check that it is the right table.")
-    if repeated := [name for name, positions in found if len(positions) > 1]:
-        raise InputError(f"{sheet.source} repeats {_listed(repeated)}. Give each column its own name.")
-    return [positions[0] for _, positions in found]
+def _check_labels(
+    sheet: Sheet,
+    position: int,
+    labels: NDArray[np.str_],
+    subjects: NDArray[np.str_],
+    held_out: NDArray[np.bool_] | None,
+) -> None:
+    describing.check_classes(sheet, position, labels.tolist())
+    for row in np.flatnonzero((labels == "") if held_out is None else (labels == "") & ~held_out)[:1]:
+        raise InputError(f"{sheet.place(row, position)} has no class. Fill it in, or delete the row.")
+    for row in np.flatnonzero(np.isin(labels, list(describing.remarks(labels.tolist(), subjects.tolist()))))[:1]:
+        raise InputError(f"{sheet.place(row, position)} holds a remark, not a class. Correct it, or delete the row.")
 
 
-def _find_features(
-    sheet: Sheet, barred: set[int | None], kept: set[int], subjects: NDArray[np.str_], labels: NDArray[np.str_]
-) -> tuple[list[str], NDArray[np.float64], dict[int, str]]:
-    """The features' names and values, and why other columns are left out."""
-    ours = {
-        name_key(name): name for name in OUR_FEATURES.read_text().split()
-    }  # spelt our way, so that the model can score interviews
-    names = [ours.get(name_key(name), name) for name in sheet.header]
-    trusted = kept | {position for position, name in enumerate(names) if name_key(name) in ours}
-    positions = [position for position in range(len(names)) if position not in barred]
-    doubts = {
-        at: why for at in positions if at not in trusted and (why := doubt_from_text(names[at], sheet.column(at)))
-    }
-    positions = [position for position in positions if position not in doubts]
-    if repeated := [name for name, count in Counter(names[at] for at in positions).items() if count > 1]:
-        raise InputError(f"{sheet.source} repeats {_listed(repeated)}. Give each column its own name.")
-    values = _numbers(sheet, positions)
-    for column, why in doubts_from_values(values, subjects, labels).items():
-        if positions[column] not in trusted:
-            doubts[positions[column]] = why
-    values = values[:, [position not in doubts for position in positions]]
-    if np.isnan(values).all():
-        raise InputError(f"{sheet.source} has no features. Add columns of numbers, each with a name.")
-    return [names[position] for position in positions if position not in doubts], values, doubts
-
-
-def _numbers(sheet: Sheet, positions: list[int]) -> NDArray[np.float64]:
-    """Sex, where it is asked for as a feature, counts 1 for F and 0 for M."""
-    at = sheet.find("sex", "gender")
-    if at is not None and at in positions:
-        codes = {"F": "1", "M": "0"}
-        rows = ((*row[:at], codes.get(describing.tidy_sex(row[at]), row[at]), *row[at + 1 :]) for row in sheet.rows)
-        sheet = replace(sheet, rows=tuple(rows))
-    return read_numbers(sheet, positions)
-
-
-def _notes(sheet: Sheet, doubts: dict[int, str]) -> tuple[str, ...]:
-    by_reason = defaultdict(list)
-    for position, why in sorted(doubts.items()):
-        by_reason[why].append(sheet.header[position] or position + 1)
-    return tuple(f"Not used as a feature, because {why}: {_listed(names)}." for why, names in by_reason.items())
-
-
-def _listed(names: Sequence[object]) -> str:
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return f"column{'s' if len(names) > 1 else ''} {', '.join(map(repr, names[:5]))}{more}"
+def _with_slips_noted(table: Table) -> Table:
+    """Copies of one person take one code, or they would sit on both sides of a fold."""
+    assert table.lines is not None
+    scores, lines, subjects, notes = robust_scores(table.values), table.lines, table.subjects.copy(), []
+    if len(wild := np.argwhere(is_wild(table.values, scores))):
+        places = "; ".join(f"line {lines[row]}, column {table.features[column]!r}" for row, column in wild[:5])
+        more = f"; and {len(wild) - 5:,} more" if len(wild) > 5 else ""
+        notes.append(f"Far from all other values, so check for a slip: {places}{more}.")
+    if copies := copied_rows(scores, subjects):
+        for first, second in copies:
+            subjects[subjects == subjects[second]] = subjects[first]
+        pairs = "; ".join(f"{lines[first]} and {lines[second]}" for first, second in copies[:5])
+        more = f"; and {len(copies) - 5:,} more pairs" if len(copies) > 5 else ""
+        notes.append(f"The same measurements under two codes, so taken as one person's: lines {pairs}{more}.")
+    return replace(table, subjects=subjects, notes=(*table.notes, *notes))

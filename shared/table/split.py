@@ -11,7 +11,7 @@ DEVELOPMENT = ("dev", "devel", "development", "val", "valid", "validation", "eva
 TEST = ("test", "testing", "heldout", "holdout")
 
 
-def read_held_out(sheet: Sheet, position: int, subjects: NDArray[np.str_]) -> NDArray[np.bool_]:
+def read_held_out(sheet: Sheet, position: int) -> NDArray[np.bool_]:
     """The test rows; where there are none, the development rows."""
     parts = [name_key(cell) for cell in sheet.column(position)]
     for row, part in enumerate(parts):
@@ -20,13 +20,16 @@ def read_held_out(sheet: Sheet, position: int, subjects: NDArray[np.str_]) -> ND
     held_out = np.isin(parts, TEST if set(parts) & set(TEST) else DEVELOPMENT)
     if held_out.all() or not held_out.any():
         raise InputError(f"{sheet.source}: column {sheet.header[position]!r} needs both train and test rows.")
+    return held_out
+
+
+def check_apart(sheet: Sheet, held_out: NDArray[np.bool_], subjects: NDArray[np.str_]) -> None:
     for row in np.flatnonzero(held_out & np.isin(subjects, subjects[~held_out]))[:1]:
         other = np.flatnonzero(~held_out & (subjects == subjects[row]))[0]
         raise InputError(
             f"{sheet.source}: lines {sheet.lines[other]} and {sheet.lines[row]} put one person on both sides of the "
             "split. Give all of a person's rows one side."
         )
-    return held_out
 
 
 def marked_for_test(sheet: Sheet) -> NDArray[np.bool_]:

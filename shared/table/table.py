@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from shared.interview.recipe import Recipe
 from shared.runtime.errors import InputError
 from shared.table.cells import read_numbers
+from shared.table.describing import ALIASES
 from shared.table.flow import Step
 from shared.table.sheet import Sheet, name_key
 
@@ -32,6 +33,7 @@ class Table:
     target: NDArray[np.float64] | None = None  # a number to estimate, in place of the class
     target_name: str = "score"
     held_out: NDArray[np.bool_] | None = None  # the test rows of a given split, which may lack a class or a target
+    codes: NDArray[np.str_] | None = None  # as written, where `subjects` gives copies of a person one code
     lines: NDArray[np.int_] | None = None  # where each row is in the file
     flow: tuple[Step, ...] = ()  # how `edge cohort` came to the file's rows
 
@@ -55,6 +57,9 @@ class Table:
         for known, cells in self.descriptions.items():
             if known == name or (name not in self.descriptions and name_key(known) == name_key(name)):
                 return cells
+        for usual, others in ALIASES.items():
+            if usual in self.descriptions and name_key(name) in map(name_key, others):
+                return self.descriptions[usual]
         if name_key(name) in map(name_key, self.features):
             raise InputError(f"The column {name!r} is a feature. To describe the rows with it, add `ignore={name}`.")
         raise InputError(f"The table has no column {name!r}. Check its spelling.")

@@ -1,6 +1,7 @@
 import csv
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,12 +9,10 @@ import soundfile
 from typer.testing import CliRunner
 
 from edge.cli import app
-from edge.interviews.process import process, remeasure
+from edge.interviews.create import fill
 from edge.speech.audio import read_blocks
 from edge.store.folder import finished, new_folder, read_features, store
-from edge.store.plan import start
-from edge.store.source import Hints, Source, read_corrections, read_source
-from edge.transcripts.passage import Passage
+from edge.store.source import Source
 from shared.features.catalogue import NAMES
 from shared.interview import Quality, Visit, read_interview
 from shared.runtime.errors import InputError
@@ -27,24 +26,33 @@ def edge(*arguments, **options):
 
 @pytest.fixture(scope="module")
 def heard(spoken_file, settings, tmp_path_factory):
-    return process(tmp_path_factory.mktemp("heard"), read_blocks(spoken_file), Visit("x"), settings)
+    return fill(tmp_path_factory.mktemp("heard"), read_blocks(spoken_file), Visit("x"), settings)
 
 
 @pytest.fixture
 def add(heard):
-    """Store an interview. Each has the same words, and audio that differs in one sample unless `sound` is repeated."""
+    """Store an interview. Each has the same words, and its sound in an order of its own unless `sound` is repeated."""
 
     def add(subject, date=None, sound=None, visit=None, **changes):
         folder = new_folder(store(), subject)
         shutil.copytree(heard.folder, folder, dirs_exist_ok=True)
         audio, rate = soundfile.read(folder / "audio.flac", dtype="int16")
-        audio[0] = sound or len(finished(store()))
+        pieces = np.array_split(audio, 100)
+        order = np.random.default_rng(sound or len(finished(store()))).permutation(100)
+        audio = np.concatenate([pieces[at] for at in order]) if sound != 0 else audio
         soundfile.write(folder / "audio.flac", audio, rate)
         interview = replace(heard.interview, visit=Visit(subject, date, **visit or {}), **changes)
         write_record(folder / "interview.json", interview)
         return folder
 
     return add
+
+
+@pytest.fixture
+def add_alike(add, monkeypatch):
+    """Interviews of the very same sound, which are not taken for copies."""
+    monkeypatch.setattr("edge.cohort.repeats.LEAST_LIKENESS", 2)
+    return partial(add, sound=0)
 
 
 @pytest.fixture
@@ -105,8 +113,8 @@ def test_poor_recordings_are_listed_and_left_out(add, cohort, heard):
     assert "Failed the quality checks (1):\n  noisy: The audio is too noisy" in printed
 
 
-def test_stale_interviews_are_measured_again_so_that_recipes_never_mix(add, cohort, heard):
-    recipe = heard.interview.recipe
+def test_stale_interviews_are_measured_again_so_that_recipes_never_mix(add_alike, cohort, heard):
+    recipe, add = heard.interview.recipe, add_alike
     add("fresh")
     old = add("features", recipe=replace(recipe, features={"acoustic": 0}))
     (old / "features.csv").write_text("subject,gone\nfeatures,1\n")
@@ -117,9 +125,9 @@ def test_stale_interviews_are_measured_again_so_that_recipes_never_mix(add, coho
     assert len({tuple(row[name] for name in NAMES) for row in rows}) == 1
 
 
-def test_corrected_and_whisper_words_never_mix(add, cohort, tmp_path):
-    add("plain")
-    folder = add("mended")
+def test_corrected_and_whisper_words_never_mix(add_alike, cohort, tmp_path):
+    add_alike("plain")
+    folder = add_alike("mended")
     edge("transcript", folder, "--out", tmp_path / "m.tsv")
     (tmp_path / "m.tsv").write_text((tmp_path / "m.tsv").read_text("utf-8").replace("last", "um um"), "utf-8")
     edge("analyse", folder, "--transcript", tmp_path / "m.tsv")
@@ -194,18 +202,8 @@ def test_a_mock_adress_corpus_gives_its_words_but_never_over_a_correction(spoken
 
 def test_a_sites_own_script_is_never_swapped_for_the_default(add, cohort, heard):
     add("P1", recipe=replace(heard.interview.recipe, script="ours@1"))
-    with pytest.raises(InputError, match=r"ours@1\. Name its file with --script"):
+    with pytest.raises(InputError, match=r"ours@1\. Name its file with `script=`"):
         cohort("subject,label\nP1,HC\n")
-
-
-def test_the_first_formats_of_source_and_corrections_still_open(tmp_path):
-    turn = '{"speaker":"patient","start_s":1,"end_s":2,"text":"yes","times":[]}'
-    hints = f'{{"speakers":2,"roles":["agent","patient"],"turns":[{turn}],"tasks":null,"channels":false}}'
-    (tmp_path / "source.json").write_text(f'{{"key":"k","task":"letter","hints":{hints},"format_version":1}}')
-    (tmp_path / "corrections.json").write_text(f'{{"transcripts":[[{turn}]],"format_version":1}}')
-    said = (Passage("patient", 1, 2, "yes"),)
-    assert read_source(tmp_path) == Source("k", task="letter", hints=Hints(2, ("agent", "patient"), said, None, False))
-    assert read_corrections(tmp_path) == (said,)
 
 
 def test_the_table_never_replaces_another_file(add, tmp_path):
@@ -213,41 +211,3 @@ def test_the_table_never_replaces_another_file(add, tmp_path):
     (tmp_path / "dx.csv").write_text("subject,label\nP1,HC\n")
     with pytest.raises(InputError, match="not a table made by"):
         edge("cohort", tmp_path / "dx.csv", "--out", tmp_path / "dx.csv")
-
-
-def test_forget_shows_asks_and_leaves_no_trace_in_the_store(add, cohort, settings, home, tmp_path):
-    folders = [add("Withdrawn-1", "2024-01-01"), add("withdrawn-1", "2024-06-01")]
-    other = add("Withdrawn-10")
-    for folder in (*folders, other):
-        remeasure(folder, read_interview(folder / "interview.json"), None)
-    cohort("subject,label\nWithdrawn-1,HC\nWithdrawn-10,ND\n")
-    killed = store() / ".analysing-0"
-    killed.mkdir()
-    write_record(killed / "source.json", Source(subject="Withdrawn-1"))
-    claim, spool = start(store(), "today", Visit("Withdrawn-1"), settings)
-
-    with pytest.raises(InputError, match="being recorded"):
-        edge("forget", "Withdrawn-1", "--yes")
-    spool.close()
-    claim.release()
-    for answer in ("", "n\n"):
-        with pytest.raises(InputError, match="Nothing was removed"):
-            edge("forget", "Withdrawn-1", input=answer)
-    assert len(list(store().iterdir())) == 5
-
-    printed = edge("forget", "Withdrawn-1", input="y\n").stdout
-    assert all(str(path) in printed for path in (*folders, killed, claim.folder, tmp_path / "t.csv"))
-    assert list(store().iterdir()) == [other]
-    left = b"".join(file.read_bytes() for file in home.rglob("*") if file.is_file())
-    assert b"withdrawn-1" not in left.lower().replace(b"withdrawn-10", b"")
-    cohort("subject,label\nWithdrawn-10,ND\n")
-    with pytest.raises(InputError, match="Nothing is held"):
-        edge("forget", "Withdrawn-1")
-
-
-def test_forget_only_points_to_interviews_outside_the_store(add, tmp_path):
-    edge("analyse", add("P1"), "--out", tmp_path / "study")
-    assert str(tmp_path / "study" / "P1") in edge("forget", "P1", "--yes").stdout
-    assert (finished(store()), len(finished(tmp_path / "study"))) == ([], 1)
-    edge("forget", "P1", "--yes", "--out", tmp_path / "study")
-    assert list((tmp_path / "study").iterdir()) == []

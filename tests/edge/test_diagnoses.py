@@ -1,15 +1,15 @@
 from contextlib import suppress
 from datetime import date, datetime
-from pathlib import Path
 
 import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from edge.cohort.columns import SheetOptions
 from edge.cohort.dates import read_dates
-from edge.cohort.diagnoses import Diagnosis, SheetOptions, read_diagnoses
-from edge.cohort.join import NoDiagnosis, diagnosis_at
+from edge.cohort.diagnoses import Diagnosis, read_diagnoses
+from edge.cohort.join import NoDiagnosis, diagnosis_at, joined
 from edge.cohort.labels import Labels
 from shared.runtime.errors import InputError
 from shared.table.sheet import Sheet
@@ -51,7 +51,7 @@ def test_a_workbook_with_real_dates_and_the_clinics_own_headings(tmp_path):
     book.active.append(["1E3", "HC", date(2024, 2, 13), None, "M"])
     book.save(tmp_path / "s.xlsx")
     assert facts(tmp_path / "s.xlsx", subject="hosp no", label="outcome", date="MDT") == EXPECTED
-    with pytest.raises(InputError, match="--subject-column"):
+    with pytest.raises(InputError, match="subject_column="):
         facts(tmp_path / "s.xlsx")
 
 
@@ -84,7 +84,7 @@ def test_a_date_is_read_rightly_or_refused(days, data):
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
-        (["01/02/2024"], "line 2.* ambiguous.*--date-order dmy or mdy"),
+        (["01/02/2024"], "line 2.* ambiguous.*`date_order=dmy` or `date_order=mdy`"),
         (["13/02/2024", "02/13/2024"], "line 3.* another order"),
         (["March 2024"], "not a whole date"),
         (["31/02/2024"], "not a whole date"),
@@ -120,15 +120,15 @@ HISTORY = [Diagnosis("P", "ND", date(2024, 6, 1), line=2), Diagnosis("P", "MCI",
 
 @pytest.mark.parametrize(
     ("day", "label"),
-    [("2022-01-01", "MCI"), ("2023-01-10", "MCI"), ("2024-01-15", "MCI"), ("2024-05-01", "ND"), ("2026-01-01", "ND")],
+    [("2022-03-01", "MCI"), ("2023-01-10", "MCI"), ("2024-01-09", "MCI"), ("2024-05-01", "ND"), ("2025-06-01", "ND")],
 )
 def test_a_diagnosis_that_changes_is_joined_by_date(day, label):
-    assert diagnosis_at(HISTORY, date.fromisoformat(day), None).label == label
+    assert diagnosis_at(HISTORY, date.fromisoformat(day)).label == label
 
 
 def test_visit_numbers_join_where_there_are_no_dates():
     rows = [Diagnosis("P", "MCI", visit="1"), Diagnosis("P", "ND", visit="2")]
-    assert diagnosis_at(rows, None, "2").label == "ND"
+    assert joined(rows, None, "2").label == "ND"
 
 
 @pytest.mark.parametrize(
@@ -142,11 +142,11 @@ def test_visit_numbers_join_where_there_are_no_dates():
 )
 def test_a_label_is_never_guessed(rows, day, cause):
     with pytest.raises(NoDiagnosis, match=cause):
-        diagnosis_at(rows, day, None)
+        diagnosis_at(rows, day)
 
 
 @pytest.mark.parametrize(("code", "mangled"), [("007", "7"), ("1E3", "1000"), ("1E3", "1.00E+03")])
 def test_a_code_that_a_spreadsheet_made_a_number_is_named_and_not_joined(code, mangled):
     labels = Labels([Diagnosis(mangled, "HC", line=4)])
-    assert labels.rows_of(code, Path(f"{code}.wav")) == []
+    assert labels.rows_of(code) == []
     assert f"line 4 has {mangled}" in labels.why_unmatched(code)

@@ -4,7 +4,7 @@ import pytest
 
 from edge.batch.find import find_recordings
 from edge.batch.recording import from_name
-from edge.cohort.diagnoses import SheetOptions
+from edge.cohort.columns import SheetOptions
 from edge.cohort.labels import read_labels
 from shared.runtime.errors import InputError
 
@@ -54,7 +54,7 @@ CORPORA = {
             "PROCESS-V1/dem-info.csv": "Record-ID,TrainOrDev,Class,Gender,Age,Converted-MMSE\n"
             "Process-rec-001,train,Dementia,male,66*,\n",
         },
-        ("Process-rec-001", ["picture", "letter", "animals"], "Dementia", None, "M", False),
+        ("Process-rec-001", ["cookie", "letter", "animals"], "Dementia", None, "M", False),
     ),
     "PROCESS-2": (
         {
@@ -71,7 +71,7 @@ CORPORA = {
             "train/cc_meta_data.txt": "ID   ; age; gender ;mmse\nS001 ;  74; male   ; NA\n",
             "train/cd_meta_data.txt": "ID   ; age; gender ;mmse\nS079 ;  53; male   ; 11\n",
         },
-        ("S079", ["picture"], "cd", 53, "M", True),
+        ("S079", ["cookie"], "cd", 53, "M", True),
     ),
     "ADReSSo": (
         {
@@ -80,7 +80,7 @@ CORPORA = {
             "progression/train/audio/decline/adrsp003.wav": "",
             "diagnosis/train/adresso-train-mmse-scores.csv": '"","adressfname","mmse","dx"\n"1","adrso024",20,"ad"\n',
         },
-        ("adrso024", ["picture"], "ad", None, None, True),
+        ("adrso024", ["cookie"], "ad", None, None, True),
     ),
     "TAUKADIAL": (
         {
@@ -100,5 +100,5 @@ def test_mock_folders_of_the_licensed_corpora(tmp_path, name):
     assert [corpus.name for corpus in found.corpora] == [name]
     assert [(r.subject, r.task, bool(r.turns)) for r in found.recordings] == [(subject, t, annotated) for t in tasks]
     labels = read_labels([], found.corpora, SheetOptions())
-    assert {(r.label, r.age, r.sex) for r in labels.rows_of(subject, Path())} == {(label, age, sex)}
-    assert all(note.kind != "duplicate" for note in labels.notes())
+    assert {(r.label, r.age, r.sex) for r in labels.rows_of(subject)} == {(label, age, sex)}
+    assert labels.notes(labels.codes) == []
