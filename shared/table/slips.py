@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from shared.table.columns import MIN_PEOPLE
 
-WILD_SDS = 100.0
+WILD_SDS = 300.0  # honest times and counts have long tails
 ABSURD = 1e15  # no measurement is so large, in any unit
 STAND_INS = (-999, -9999, -99999)  # what is typed for "missing"
 LIKELY_STAND_INS = (-99, 99, 999, 9999, 99999)
