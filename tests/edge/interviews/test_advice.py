@@ -56,9 +56,9 @@ def test_correct_the_transcript(folder, model_file, settings, follow, tmp_path):
 
 
 def test_give_the_tasks_times(folder, model_file, follow, tmp_path):
-    edge("analyse", folder, "--model", model_file(weights={"picture_words": 0.01}))
-    (tmp_path / "t.csv").write_text("question,start,end\npicture,0,14\n")
-    follow("lacks: the picture description", "analyse", "--tasks", tmp_path / "t.csv")
+    edge("analyse", folder, "--model", model_file(weights={"memory_words": 0.01}))
+    (tmp_path / "t.csv").write_text("question,start,end\nmemory,0,14\n")
+    follow("lacks: the conversation", "analyse", "--tasks", tmp_path / "t.csv")
 
 
 def test_measure_with_the_model_s_recipe(folder, model_file, follow):
