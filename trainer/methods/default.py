@@ -21,6 +21,8 @@ GENERATED_ROWS = 200  # each generator makes about this many, and at least one f
 GENERATOR_REACH = 4.0  # wilder values are cut off for the generators, whose squared errors they would rule
 WEIGHT_PENALTY = 1.0
 LEAST_WEIGHT = 1e-3  # so that the experts still order the classes where none of them has proved itself
+ASSURED_WEIGHT = 4.0  # over the root of the number of people: what the experts keep between them, whatever their record
+MOST_TRUST = 4.0  # but no more than this many times what an even blend has earned, so that noise stays unconvincing
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,9 @@ def weigh_experts(logits: NDArray, rows: Rows) -> tuple[NDArray, NDArray]:
 
     This is logistic regression with one coefficient for each expert, so it also sets the temperature. Every expert
     learnt with the classes balanced, so the cohort's own mix comes in as a fixed bias.
+
+    A few people cannot tell good experts from lucky ones, and understate them all, which leaves the bias to call
+    nearly everyone the commonest class. So each expert has a least weight, which fades as people are added.
     """
     centred = logits - logits.mean(axis=2, keepdims=True)
     sizes = np.maximum(centred.std(axis=(1, 2)), 1e-6)
@@ -82,7 +87,10 @@ def weigh_experts(logits: NDArray, rows: Rows) -> tuple[NDArray, NDArray]:
         slope = np.tensordot(centred, counts * (np.exp(logs) - truth), 2) + WEIGHT_PENALTY * weights
         return WEIGHT_PENALTY * weights @ weights / 2 - (counts * truth * logs).sum(), slope
 
-    found = optimize.minimize(loss, np.full(len(logits), 0.2), jac=True, bounds=[(LEAST_WEIGHT, None)] * len(logits)).x
+    even = np.full(len(logits), 1 / len(logits))
+    earned = optimize.minimize_scalar(lambda total: loss(total * even)[0], bounds=(0, ASSURED_WEIGHT)).x
+    least = max(min(ASSURED_WEIGHT / rows.headcount**0.5, MOST_TRUST * earned) / len(logits), LEAST_WEIGHT)
+    found = optimize.minimize(loss, even, jac=True, bounds=[(least, None)] * len(logits)).x
     return found / sizes, found / found.sum()
 
 

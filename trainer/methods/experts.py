@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import hadamard
-from sklearn.linear_model import ridge_regression
+from sklearn.linear_model import LogisticRegression, ridge_regression
 
 from trainer.data.rows import Rows
 from trainer.methods import views
@@ -23,10 +23,14 @@ WIDE = 128  # with enough people for networks this wide, heavy dropout repays tw
 
 
 def solved_experts(rows: Rows) -> dict[str, Branch]:
-    """The experts whose one trained layer has an exact solution, for robustly scaled rows."""
+    """The experts whose one trained layer has one best solution, for robustly scaled rows."""
+    return {"linear": _logistic(rows, views.smooth_view(rows))} | cautious_experts(rows)
+
+
+def cautious_experts(rows: Rows) -> dict[str, Branch]:
+    """Those that lean on each feature's own merit, and little on how features move together."""
     many, few = views.step_views(rows, powers=(0.6, 1.2))
     return {
-        "linear": _solve(rows, Branch((), views.smooth_view(rows)), penalty=0.2),
         "shrunken linear": _solve(rows, Branch((), views.gated_view(rows, power=0.25)), penalty=3.0),
         "many steps": _solve(rows, waves(many, WAVE_FREQUENCY), penalty=0.5),
         "few steps": _solve(rows, waves(few, WAVE_FREQUENCY), penalty=0.5),
@@ -88,3 +92,14 @@ def _solve(rows: Rows, unsolved: Branch, penalty: float) -> Branch:
     solution = ridge_regression(units, targets, penalty * spread, sample_weight=weights, solver="cholesky").T
     output = Dense(solution.astype(np.float32), (-means @ solution).astype(np.float32))
     return replace(unsolved, layers=(*unsolved.layers, output))
+
+
+def _logistic(rows: Rows, view: View) -> Branch:
+    """Lightly penalised, so that it can find a class in the small differences between features that nearly agree."""
+    # A made-up average row of each class, of next to no weight, keeps a place for one that these rows lack.
+    units = np.vstack([view(rows.values).numpy(), np.zeros((rows.classes, len(view.sources)))])
+    labels, weights = np.r_[rows.labels, : rows.classes], np.r_[rows.balanced_weights, np.full(rows.classes, 0.01)]
+    found = LogisticRegression(tol=1e-3).fit(units, labels, sample_weight=weights)
+    sides = np.array([-0.5, 0.5]) if rows.classes == 2 else 1  # two classes come as one difference
+    output = Dense((found.coef_.T * sides).astype(np.float32), (found.intercept_ * sides).astype(np.float32))
+    return Branch((output,), view)
