@@ -1,11 +1,21 @@
 """The `trainer` command."""
 
 from shared.runtime.command import new_app, run
-from trainer.commands import adapt, evaluate, export, fit, keygen, paper, validate
+from trainer.commands import adapt, combine, contribute, evaluate, export, fit, keygen, paper, validate
 from trainer.commands.options import grouped
 
 app = new_app("Train, evaluate and exchange models. A research tool, not a medical device.")
-for command in (fit.fit, evaluate.evaluate, paper.paper, keygen.keygen, export.export, validate.validate, adapt.adapt):
+for command in (
+    fit.fit,
+    evaluate.evaluate,
+    paper.paper,
+    keygen.keygen,
+    export.export,
+    validate.validate,
+    adapt.adapt,
+    contribute.contribute,
+    combine.combine,
+):
     app.command()(grouped(command))
 
 

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from trainer.commands.options import Key, signing_key
+
 
 def export(
     model: Annotated[str, typer.Argument(help="A model.onnx, or the folder that holds it.")] = "models",
@@ -13,7 +15,7 @@ def export(
     about: Annotated[
         Path | None, typer.Option(help="Text for the card: setting, dates, who was eligible, how they were diagnosed.")
     ] = None,
-    key: Annotated[Path | None, typer.Option(help="The private key, if it is not in the site's store.")] = None,
+    key: Key = None,
 ) -> None:
     """Sign a model, with its card and test vectors, as one file for other sites."""
     from shared.exchange import keys
@@ -23,9 +25,7 @@ def export(
     from trainer.sites.exporting import export_model
 
     fitted, text = open_named(model), read_text(about) if about else ""
-    private = keys.read_signing_key(
-        key or keys.signing_key_path(), lambda: typer.prompt("Passphrase", hide_input=True, err=True)
-    )
+    private = signing_key(key)
     path = export_model(fitted, private, out, name, text)
     if fitted.info.simulated:
         say("This model was trained on simulated data. Its card says so, and no site can make it the default.")

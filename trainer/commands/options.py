@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
     from shared.table import Table
     from trainer.study.runner import Runner
 
@@ -22,6 +24,7 @@ def option(metavar: str, words: str) -> Any:
 
 Seed = Annotated[int, option("N", "The same seed gives the same result.")]
 Out = Annotated[Path, option("DIR", "Where the results go.")]
+Key = Annotated[Path | None, option("FILE", "The private key, if it is not in the site's store.")]
 Split = Annotated[str | None, option("COLUMN", "Use this column's own train and test people, in place of folds.")]
 Target = Annotated[str | None, option("COLUMN", "Estimate this score, such as MMSE, in place of the class.")]
 
@@ -93,6 +96,14 @@ def _bar(total: int, unit: str) -> Iterator[Callable[[], object]]:
 
     with tqdm(total=total, desc="Training", unit=unit, mininterval=0.1 if sys.stderr.isatty() else 30) as bar:
         yield bar.update
+
+
+def signing_key(path: Path | None) -> "Ed25519PrivateKey":
+    from shared.exchange import keys
+
+    return keys.read_signing_key(
+        path or keys.signing_key_path(), lambda: typer.prompt("Passphrase", hide_input=True, err=True)
+    )
 
 
 def listed(texts: Iterable[str] | None, whole: Iterable[str] = ()) -> list[str]:

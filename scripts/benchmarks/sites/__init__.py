@@ -1,0 +1,1 @@
+"""Learning across sites, and the default method, on public tables."""
