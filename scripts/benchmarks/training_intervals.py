@@ -48,7 +48,7 @@ class World:
         rows = Rows(traits, labels, np.arange(people), self.classes, targets if self.classes == 1 else None)
         rows = rows.take(np.repeat(np.arange(people), self.visits))
         rows = rows.with_values(rows.values + 0.3 * rng.normal(size=rows.values.shape))
-        return Dataset(rows, tuple("abcd"[: self.classes]), (), target="score" if self.classes == 1 else None)
+        return Dataset(rows, tuple("abcdefghij"[: self.classes]), (), target="score" if self.classes == 1 else None)
 
 
 def learn(train: Rows, asked: NDArray, view: slice) -> NDArray:
@@ -86,6 +86,8 @@ def stated(found: Predictions) -> Figures:
         return
     score, screen = scores.score_classes(found, "all"), score_screen(found, "all", SCREEN)
     first = score.by_class["a"]
+    gap = scores.auc_difference(found, "all", "some")
+    yield "AUC difference", gap.difference, gap.interval
     yield "macro-F1", score.macro_f1, score.interval
     yield "class sensitivity", first.sensitivity, first.sensitivity_interval
     yield "class specificity", first.specificity or 0, first.specificity_interval or (0, 1)
@@ -122,6 +124,7 @@ def _on_new_people(tried: Trial, new: Rows) -> dict[str, float]:
     return {
         "macro-F1": headline,
         "difference": headline - rival,
+        "AUC difference": metrics.auc(new.labels, own, new.weights) - metrics.auc(new.labels, other, new.weights),
         "class sensitivity": metrics.sensitivity(matrix)[0],
         "class specificity": metrics.specificity(matrix)[0],
         "sensitivity": np.mean(chances[positive] >= tried.threshold),
@@ -153,6 +156,8 @@ def coverage(world: World, repeats: int, studies: int) -> dict[str, float]:
 WORLDS = {
     "4 classes, guessing": World(4, 0),
     "4 classes": World(4, 0.45),
+    "10 classes, guessing": World(10, 0, people=70),
+    "10 classes, near perfect": World(10, 1.5, people=70),
     "2 classes, near perfect": World(2, 0.9),
     "2 classes, 3 visits": World(2, 0.3, visits=3),
     "2 classes, 200 people": World(2, 0.25, people=200),

@@ -60,7 +60,7 @@ def test_metrics_agree_with_scikit_learn(classes, seed):
 
 def test_intervals_hold_the_truth_and_are_never_a_point():
     def interval(matrix):
-        return intervals.interval(intervals.mean_f1(intervals.plausible_matrices(matrix)), intervals.mean_f1(matrix))
+        return intervals.interval(intervals.plausible_f1(matrix), intervals.mean_f1(matrix))
 
     hits = seeded(0).binomial(20, 0.75, size=(300, 2))
     ends = np.array([interval(np.array([[a, 20 - a], [20 - b, b]])) for a, b in hits])

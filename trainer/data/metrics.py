@@ -56,18 +56,23 @@ def chance(labels: NDArray) -> float:
 
 def auc(labels: NDArray, probabilities: NDArray, weights: NDArray) -> float:
     """The area under the ROC curve of each class against the rest, averaged. NaN with only one class."""
+    return float(np.average(auc_by_row(labels, probabilities, weights), weights=weights))
+
+
+def auc_by_row(labels: NDArray, probabilities: NDArray, weights: NDArray) -> Floats:
+    """Each row's part in the area, after DeLong: their mean is the area, and their spread gives its error."""
     present = np.unique(labels)
     if len(present) < 2:
-        return float("nan")
-    areas = []
+        return np.full(len(labels), np.nan)
+    parts = []
     for label in present:
-        ranks = np.unique(probabilities[:, label], return_inverse=True)[1]
-        inside, outside = (
-            np.bincount(ranks, weights * (labels == label)),
-            np.bincount(ranks, weights * (labels != label)),
-        )
-        areas.append(inside @ (np.cumsum(outside) - outside / 2) / (inside.sum() * outside.sum()))
-    return float(np.mean(areas))
+        own, ranks = labels == label, np.unique(probabilities[:, label], return_inverse=True)[1]
+        inside, outside = (np.bincount(ranks, weights * kind) / (weights @ kind) for kind in (own, ~own))
+        # The share of the other kind that a row is rightly ranked against.
+        right = np.where(own, (outside.cumsum() - outside / 2)[ranks], 1 - (inside.cumsum() - inside / 2)[ranks])
+        area, common = inside @ (outside.cumsum() - outside / 2), np.average(own, weights=weights)
+        parts.append(area + (right - area) / np.where(own, common, 1 - common))
+    return np.mean(parts, axis=0)
 
 
 def brier(labels: NDArray, probabilities: NDArray, weights: NDArray) -> float:

@@ -9,7 +9,7 @@ from shared.runtime.storage import as_json
 from shared.table.sheet import write_csv
 from trainer.generators import GENERATORS
 from trainer.report import plots, study_plots, words
-from trainer.report.sheets import Sheet, sheets
+from trainer.report.sheets import Sheet, names_fit, sheets
 from trainer.report.titles import TITLES
 from trainer.study import outputs
 from trainer.study.listing import Line
@@ -67,6 +67,7 @@ def _page(summary: Summary | TargetSummary, tables: dict[str, Sheet], pictures: 
         own=summary.methods[summary.method],
         of_classes=isinstance(summary, Summary),
         tables=tables,
+        numbered=not names_fit(summary),
         pictures={name: f"data:image/svg+xml;base64,{b64encode(svg).decode()}" for name, svg in pictures.items()},
         words=words,
         titles=TITLES,

@@ -79,7 +79,7 @@ def calibration(summary: Summary) -> Figure:
         axes.plot(curve.stated, curve.observed, color=colour, linewidth=1, label=TITLES[name])
         axes.scatter(curve.stated, curve.observed, 8 + 250 * np.array(curve.shares), colour, alpha=0.7, clip_on=False)
     axes.set(xlabel="Stated probability", ylabel="How often it came true", xlim=(0, 1), ylim=(0, 1))
-    figure.legend(loc="outside upper center", ncols=2)
+    figure.legend(loc="outside lower center", ncols=2)
     return figure
 
 

@@ -8,7 +8,7 @@ from trainer.methods.stacking import BOTH, SCORE_ALONE
 from trainer.report.scale import AREA, POINTS, Scale
 from trainer.report.titles import TITLES
 from trainer.study.scores import Difference, Group, MethodScore
-from trainer.study.summary import Findings, Screened, Summary, TargetSummary
+from trainer.study.summary import Comparison, Findings, Screened, Summary, TargetSummary
 
 Sheet = Sequence[Sequence[object]]  # the first line is the header
 
@@ -17,6 +17,11 @@ def sheets(summary: Summary | TargetSummary) -> dict[str, Sheet]:
     """Those that have anything in them."""
     found = _of_a_score(summary) if isinstance(summary, TargetSummary) else _of_classes(summary)
     return {name: lines for name, lines in (found | _common(summary)).items() if len(lines) > 1}
+
+
+def names_fit(summary: Findings) -> bool:
+    """Whether the classes' names can head columns across a printed page."""
+    return len(summary.people) <= 6 and len("".join(summary.people)) <= 36
 
 
 def aligned(sheet: Sheet) -> list[str]:
@@ -29,7 +34,7 @@ def aligned(sheet: Sheet) -> list[str]:
 def _common(summary: Findings) -> dict[str, Sheet]:
     scale = Scale.of(summary)
     found: dict[str, Sheet] = {
-        "table1": summary.table_1,
+        "table1": summary.table_1 if names_fit(summary) else list(zip(*summary.table_1, strict=True)),
         "flow": [("Step", "People", "Visits"), *summary.flow],
         "groups": _groups(scale, "Group", summary.groups),
         "learning-curve": _groups(
@@ -57,19 +62,7 @@ def _common(summary: Findings) -> dict[str, Sheet]:
             scale, "Method, over all sites", {TITLES[name]: each for name, each in sites.methods.items()}
         )
     if compared := summary.comparison:
-        names = {SCORE_ALONE: f"{compared.column} alone", summary.method: "Speech alone", BOTH: "Both"}
-        found["comparison"] = [
-            ("From", "People", scale.heading, *["AUC"] * bool(compared.auc), "Change from the score alone", "p")
-        ] + [
-            (
-                names[name],
-                each.people,
-                scale.figure(each.figure),
-                *([AREA.number(compared.auc[name])] if compared.auc else []),
-                *_paired(scale, compared.gain if name == BOTH else None),
-            )
-            for name, each in compared.methods.items()
-        ]
+        found["comparison"] = _comparison(compared, summary.method, scale)
     return found
 
 
@@ -111,6 +104,21 @@ def by_class(score: MethodScore) -> Sheet:
         )
         for name, each in score.by_class.items()
     ]
+
+
+def _comparison(compared: Comparison, method: str, scale: Scale) -> Sheet:
+    names = {SCORE_ALONE: f"{compared.column} alone", method: "Speech alone", BOTH: "Both"}
+    columns: dict[str, list[object]] = {
+        "From": [*names.values(), f"Both, less {compared.column} alone", "p"],
+        "People": [*(compared.methods[name].people for name in names), "", ""],
+        scale.heading: [
+            *(scale.figure(compared.methods[name].figure) for name in names),
+            *_paired(scale, compared.gain),
+        ],
+    }
+    if compared.auc_gain:
+        columns["AUC"] = [*(AREA.number(compared.auc[name]) for name in names), *_paired(AREA, compared.auc_gain)]
+    return _columns(columns)
 
 
 def _screening(screen: Screened) -> dict[str, Sheet]:
@@ -158,5 +166,5 @@ def _paired(scale: Scale, found: Difference | None) -> tuple[str, str]:
     return (scale.gap(found), "<0.001" if found.p < 0.001 else f"{found.p:.3f}") if found else ("", "")
 
 
-def _columns(columns: Mapping[str, list[float]]) -> Sheet:
+def _columns(columns: Mapping[str, Sequence[object]]) -> Sheet:
     return [tuple(columns), *zip(*columns.values(), strict=True)]

@@ -41,7 +41,7 @@ def decision_curve(screen: Screened) -> Figure:
     axes.axhline(0, color="black", linewidth=0.8, label="No one")
     axes.set(xlabel="Risk at which a person would be referred", ylabel="Net benefit", xlim=(0, 1))
     axes.set_ylim(-0.2 * screen.prevalence, 1.1 * screen.prevalence)
-    figure.legend(loc="outside upper center", ncols=3, fontsize=8)
+    figure.legend(loc="outside lower center", ncols=3, fontsize=8)
     return figure
 
 

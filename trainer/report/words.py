@@ -7,10 +7,10 @@ from trainer.methods.registry import BASELINES, CONFOUNDS
 from trainer.methods.stacking import BOTH, SCORE_ALONE
 from trainer.report.scale import AREA, POINTS, Scale
 from trainer.report.titles import TITLES
-from trainer.study.summary import Findings, Screened, Summary, TargetSummary
+from trainer.study.summary import Comparison, Findings, Screened, Summary, TargetSummary
 
 SIMULATED = "SIMULATED DATA. These figures show that the software works. They say nothing about real patients."
-FEW_METHODS = 6  # more than this are not listed in words
+MOST_LISTED = 6  # methods or classes, in a sentence
 
 
 def site_warning(summary: Findings) -> str | None:
@@ -70,18 +70,19 @@ def _of_classes(summary: Summary) -> Iterator[str]:
     if summary.screening:
         yield screen(summary.screening)
     else:
-        hits = (
-            f"{name} {POINTS.figure(Figure(each.sensitivity, each.sensitivity_interval))}"
-            for name, each in by_class.items()
-        )
-        yield f"Sensitivity: {', '.join(hits)}."
+        shown = list(by_class)
+        if len(shown) > MOST_LISTED:
+            shown = sorted(shown, key=lambda name: by_class[name].sensitivity)[:2]
+        hits = {name: Figure(by_class[name].sensitivity, by_class[name].sensitivity_interval) for name in shown}
+        which = "Sensitivity" if len(shown) == len(by_class) else "Lowest sensitivities"
+        yield f"{which}: {'; '.join(f'{name} {POINTS.figure(each)}' for name, each in hits.items())}."
     for name in CONFOUNDS:
         if name in against and scores[name].interval[0] > summary.chance:
             yield (
                 f"Take care: {TITLES[name].lower()} scored {POINTS.number(scores[name].macro_f1)}. "
                 f"Part of the score may come from that. The lead over it is {POINTS.gap(against[name])}."
             )
-    if 1 < len(scores) <= FEW_METHODS:
+    if 1 < len(scores) <= MOST_LISTED:
         yield f"Beside it: {'; '.join(f'{TITLES[name]} {POINTS.number(scores[name].macro_f1)}' for name in against)}."
     if rivals := [name for name in against if name in BASELINES]:
         best = max(rivals, key=lambda name: scores[name].macro_f1)
@@ -111,6 +112,19 @@ def _of_a_score(summary: TargetSummary) -> Iterator[str]:
             yield f"Take care: it is not shown to beat {TITLES[name].lower()}: {scale.gap(against[name])}."
 
 
+def _added(compared: Comparison, method: str, scale: Scale) -> str:
+    """By AUC where there is one, as is usual for what a marker adds."""
+    figures, gain = {name: each.figure.value for name, each in compared.methods.items()}, compared.gain
+    if compared.auc_gain:
+        figures, gain, scale = compared.auc, compared.auc_gain, AREA
+    alone, speech, both = (scale.number(figures[name]) for name in (SCORE_ALONE, method, BOTH))
+    return (
+        f"Speech {scale.verdict(gain, 'adds to', 'detracts from', 'is not shown to add to')} {compared.column}: "
+        f"{scale.gap(gain)}. On {compared.methods[BOTH].people} people, the {scale.name} was {alone} "
+        f"for {compared.column} alone, {speech} for speech alone and {both} for both."
+    )
+
+
 def _answers(summary: Findings) -> Iterator[str]:
     scale = Scale.of(summary)
     if (sites := summary.sites) and not site_warning(summary):
@@ -119,15 +133,7 @@ def _answers(summary: Findings) -> Iterator[str]:
         if sites.skipped:
             yield f"Not tested as a new site: {', '.join(sites.skipped)}."
     if compared := summary.comparison:
-        alone, speech, both = (
-            scale.number(compared.methods[name].figure.value) for name in (SCORE_ALONE, summary.method, BOTH)
-        )
-        verdict = scale.verdict(compared.gain, "adds to", "detracts from", "is not shown to add to")
-        yield (
-            f"Speech {verdict} {compared.column}: {scale.gap(compared.gain)}. "
-            f"On {compared.methods[BOTH].people} people, "
-            f"{compared.column} alone scored {alone}, speech alone {speech} and both {both}."
-        )
+        yield _added(compared, summary.method, scale)
     if summary.left_out:
         needed = [name for name, each in summary.left_out.items() if scale.verdict(each.change, "", "needed", "")]
         yield f"Left out in turn, {', '.join(needed) or 'no one family or task'} clearly made it worse."

@@ -13,6 +13,7 @@ from trainer.study import questions
 from trainer.study.conduct import Question, Study, conduct, given
 from trainer.study.design import design_study
 from trainer.study.groups import feature_named, groups_by, numbers_in, score_groups, usual_groups
+from trainer.study.participants import table_1
 from trainer.study.runner import Runner
 from trainer.study.sample_size import check_margin, people_needed
 from trainer.study.screening import define_screen, score_screen
@@ -49,11 +50,12 @@ def evaluate(
     dataset = design.dataset
     names = _choose_methods(dataset, methods)
     lead, screen = names[0], define_screen(design, positive, sensitivity, prevalence)
-    groups = usual_groups(dataset) | groups_by(table, dataset, by)
+    groups = groups_by(table, dataset, by)
     check_margin(margin, bool(dataset.target))
     asked = {
         "screening": Question(lambda found, _: score_screen(found, lead, screen)) if screen else None,
-        "groups": Question(lambda found, _: score_groups(found, lead, groups)) if by else None,
+        "groups": Question(lambda found, _: score_groups(found, lead, usual_groups(dataset) | groups)) if by else None,
+        "table_1": Question(lambda *_: table_1(design, groups)) if by else None,
         "people_needed": Question(lambda found, _: people_needed(found, lead, screen, margin)),
         "comparison": questions.beside_a_score(design, lead, compare) if compare else None,
         "sites": across_sites(design, names),

@@ -37,11 +37,16 @@ def mean_f1(matrices: Floats) -> Floats:
     return np.nanmean(class_f1(matrices), axis=-1)
 
 
-def plausible_matrices(matrix: Floats, inflation: float = 1.0) -> Floats:
-    """Draws of the true confusion matrix, by the Bayesian bootstrap with Jeffreys' prior on each class's hit rate."""
+def plausible_matrices(matrix: Floats, inflation: float = 1.0, prior: float = 0.5) -> Floats:
+    """Draws of the true matrix, by the Bayesian bootstrap. Each class gains `prior` of a hit and of a miss."""
     classes = len(matrix)
-    prior = np.where(np.eye(classes, dtype=bool), 0.5, 0.5 / (classes - 1)) * (matrix.sum(axis=1, keepdims=True) > 0)
-    return _sized(_counts(matrix + prior, inflation), matrix.sum(axis=1))
+    gained = np.where(np.eye(classes, dtype=bool), prior, prior / (classes - 1)) * matrix.any(axis=1, keepdims=True)
+    return _sized(_counts(matrix + gained, inflation), matrix.sum(axis=1))
+
+
+def plausible_f1(matrix: Floats, inflation: float = 1.0) -> Floats:
+    """Draws of macro-F1. The classes share one hit and one miss: half of each for ten would drag the mean to 50."""
+    return mean_f1(plausible_matrices(matrix, inflation, 1 / max(matrix.any(axis=1).sum(), 2)))
 
 
 def plausible_gaps(
@@ -89,9 +94,9 @@ def mean_loss(losses: Floats, people: float, inflation: float, least_spread: flo
     return Figure(mean, (mean / factor, mean * factor))
 
 
-def mean_gap(gaps: Floats, people: float, inflation: float) -> tuple[Interval, float]:
-    """The t interval of the mean of people's paired differences, and its p."""
-    mean, error = float(gaps.mean()), float(gaps.std()) * (inflation / max(people - 1, 1)) ** 0.5
+def mean_gap(gaps: Floats, people: float, inflation: float, unseen: float = 0) -> tuple[Interval, float]:
+    """The t interval of the mean of people's paired differences, and its p. `unseen` is one more that could be."""
+    mean, error = float(gaps.mean()), float((gaps.var() + unseen**2 / people) * inflation / max(people - 1, 1)) ** 0.5
     reach = _t(people - 1) * error
     return (mean - reach, mean + reach), math.erfc(Z * abs(mean) / reach / 2**0.5) if reach else float(mean == 0)
 

@@ -12,12 +12,13 @@ from trainer.data.dataset import Dataset
 from trainer.data.describe import class_spreads, spreads
 from trainer.data.scales import scale_of
 from trainer.study.design import Design
+from trainer.study.groups import Parts
 
 NOT_SHOWN = "-"
 LEFT_OUT = "Left out"
 
 
-def table_1(design: Design) -> list[list[str]]:
+def table_1(design: Design, groups: Parts | None = None) -> list[list[str]]:
     """A column for everyone and one for each class. Averages follow the model file's rules, and so hide each person."""
     dataset, rows = design.dataset, design.dataset.rows
     classes = [] if dataset.target else [rows.labels == label for label in range(rows.classes)]
@@ -37,7 +38,7 @@ def table_1(design: Design) -> list[list[str]]:
         )
         if np.isnan(numbers).any():
             lines.append([f"{name} not given", *map(str, people(np.isnan(numbers)))])
-    for name, chosen in _kinds(design):
+    for name, chosen in (*_kinds(design), *(groups or {}).items()):
         if (counts := people(chosen))[0] >= FEWEST_PEOPLE:
             shares = zip(counts, people(parts[0]), strict=True)
             lines.append([f"{name}, n (%)", *(f"{count} ({count / (whole or 1):.0%})" for count, whole in shares)])

@@ -17,7 +17,7 @@ from trainer.study.conduct import Question
 from trainer.study.design import Design
 from trainer.study.predictions import Predictions
 from trainer.study.records import Trial, TrialJob
-from trainer.study.scores import Group, difference, headline
+from trainer.study.scores import Group, auc_difference, difference, headline
 from trainer.study.summary import Comparison, LeftOut, Permutation
 
 MAX_PERMUTATIONS = 10_000
@@ -61,7 +61,8 @@ def beside_a_score(design: Design, method: str, column: str) -> Question:
         several = not dataset.target and len(np.unique(found.truth)) > 1
         areas = {name: float(np.nanmean(found.by_repeat(name, metrics.auc))) for name in names if several}
         figures = {name: headline(found, name) for name in names}
-        return Comparison(column, figures, areas, difference(found, BOTH, SCORE_ALONE))
+        gain = difference(found, BOTH, SCORE_ALONE)
+        return Comparison(column, figures, areas, gain, auc_difference(found, BOTH, SCORE_ALONE) if several else None)
 
     return Question(answer)
 

@@ -35,9 +35,9 @@ def people_needed(found: Predictions, method: str, screen: Screen | None, margin
         # The draws' mean holds the prior, so that a perfect score on a few people does not promise one on many.
         matrix = intervals.plausible_matrices(found.matrix(method)).mean(axis=0)
         draws = intervals.plausible_matrices(MANY * matrix)
-        sds["Macro-F1"] = float(intervals.mean_f1(draws).std() * (MANY * matrix.sum()) ** 0.5)
+        sds["macro-F1"] = float(intervals.mean_f1(draws).std() * (MANY * matrix.sum()) ** 0.5)
         if screen and (share := np.average(np.isin(found.truth, screen.positive), weights=found.weights)):
-            sds["Sensitivity"] = (
+            sds["sensitivity"] = (
                 float(screen.sensitivity * (1 - screen.sensitivity) / (screen.prevalence or share)) ** 0.5
             )
     crossed = found.inflation if found.inflation > 1 else intervals.overlap_inflation(FOLDS, 1)

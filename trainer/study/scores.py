@@ -100,7 +100,7 @@ def score_classes(found: Predictions, method: str) -> MethodScore:
 
     return MethodScore(
         macro_f1=float(by_repeat.mean()),
-        interval=intervals.interval(intervals.mean_f1(draws), float(by_repeat.mean())),
+        interval=intervals.interval(intervals.plausible_f1(matrix, found.inflation), float(by_repeat.mean())),
         precision=float(metrics.precision(matrix)[present].mean()),
         recall=float(metrics.sensitivity(matrix)[present].mean()),
         auc=float(np.nanmean(found.by_repeat(method, metrics.auc))) if several else None,
@@ -126,7 +126,7 @@ def headline(found: Predictions, method: str) -> Group:
     if found.dataset.target:
         score = score_target(found, method)
         return Group(found.headcount, score.interval, rmse=score.rmse)
-    draws = intervals.mean_f1(intervals.plausible_matrices(found.matrix(method), found.inflation))
+    draws = intervals.plausible_f1(found.matrix(method), found.inflation)
     f1 = float(found.by_repeat(method, metrics.macro_f1).mean())
     return Group(found.headcount, intervals.interval(draws, f1), f1, len(np.unique(found.truth)))
 
@@ -144,6 +144,22 @@ def difference(found: Predictions, method: str, against: str) -> Difference:
     draws = intervals.plausible_gaps(found.truth, calls, found.weights, found.dataset.rows.classes, found.inflation)
     p = 2 * min(np.mean(draws <= 0), np.mean(draws >= 0))
     return Difference(method, against, gap, intervals.interval(draws, gap), float(np.clip(p, 1 / len(draws), 1)))
+
+
+def auc_difference(found: Predictions, method: str, against: str) -> Difference:
+    """Of the areas under the ROC curve, which show a small gain that changes few people's likeliest class."""
+    gaps = np.zeros(len(found.rows))
+    for part in (found.repeat == repeat for repeat in np.unique(found.repeat)):
+        own, other = (
+            metrics.auc_by_row(found.truth[part], found.outputs[name][part], found.weights[part])
+            for name in (method, against)
+        )
+        gaps[part] = np.nan_to_num(own - other)
+    gaps = found.by_person(gaps)
+    # Two rankings that agree on everyone tested could still differ by half on one more person.
+    return Difference(
+        method, against, float(gaps.mean()), *intervals.mean_gap(gaps, found.headcount, found.inflation, unseen=0.5)
+    )
 
 
 def beats_guessing(found: Predictions, method: str) -> bool:

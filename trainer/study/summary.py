@@ -60,6 +60,7 @@ class Comparison:
     methods: dict[str, Group]
     auc: dict[str, float]
     gain: Difference  # of both over the score alone
+    auc_gain: Difference | None = None
 
 
 @dataclass(frozen=True)
