@@ -1,4 +1,4 @@
-"""The figures of docs/training-figures.md. Accuracy runs keep their results under --out, so they resume."""
+"""The figures of training in docs/figures.md. Accuracy runs keep their results under --out, so they resume."""
 
 import json
 import os

@@ -32,9 +32,10 @@ def described(table, **columns):
 
 def test_who_was_wrong_follows_the_tables_rows_and_adds_up_to_the_score(made_up_table):
     table = described(made_up_table(visits=2), visit=np.arange(120) % 2 + 1).take(np.arange(120)[::-1])
+    table = replace(table, codes=np.char.upper(table.subjects))
     study = evaluate(table, methods=["logistic"], repeats=2)
     assert list(study.predictions[0])[:7] == ["subject", "visit", "date", "site", "repeat", "fold", "label"]
-    assert column(study, "subject").tolist() == 2 * table.subjects.tolist()
+    assert column(study, "subject").tolist() == 2 * table.codes.tolist()
     assert column(study, "visit")[:120].tolist() == table.text("visit").tolist()
     assert len({(line["subject"], line["repeat"], line["fold"]) for line in study.predictions}) == 120
     assert f1_score(table.labels, column(study, "predicted")[:120], average="macro") == pytest.approx(

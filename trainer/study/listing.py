@@ -33,10 +33,11 @@ def _lines(
     dataset, outputs, reaches = found.dataset, found.outputs[method], found.reaches
     assert dataset.origins is not None
     described = {"visit": None, "date": None, "site": table.site} | table.descriptions
+    codes = table.subjects if table.codes is None else table.codes  # as written, though copies count as one person
     calls = found.screened(method, screen.positive)[1] if screen else None
     for at, row in enumerate(dataset.origins[found.rows].tolist()):
         split = splits[found.trial[at]]
-        line: Line = {"subject": str(table.subjects[row])}
+        line: Line = {"subject": str(codes[row])}
         line |= {
             name: "" if (cells := described[name]) is None else str(cells[row]) for name in ("visit", "date", "site")
         }
