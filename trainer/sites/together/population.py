@@ -13,7 +13,6 @@ from trainer.sites.together.averages import Averages, Floats
 LIKE_THE_REST = 1.0  # made-up people of each class who lie on the overall mean, for a class seen only in mixtures
 SHARED_SPREAD = 2.0  # made-up people of each class who have the spread of all classes
 SHARED_SPREAD_IF_TIED = 300.0  # a rare count's SD in a small group says little, so it leans on all the classes
-SITE_CAUTION = 3.0  # a site's offset misleads for all its patients at once, and a few sites understate it
 LEAST_OWN_VARIANCE = 0.02
 GENERATED_ROWS = 600
 FEWEST_GENERATED = 20  # of a class
@@ -35,7 +34,7 @@ class Population:
         person = rng.normal(size=(*shape, len(self.patterns))) @ self.patterns
         person += rng.normal(size=(*shape, features)) * np.sqrt(own)
         person /= np.sqrt((person**2).mean(axis=1, keepdims=True))
-        site = rng.normal(size=(*shape, features)) * np.sqrt(SITE_CAUTION * self.site_variances)
+        site = rng.normal(size=(*shape, features)) * np.sqrt(self.site_variances)
         departures = person * np.sqrt(self.variances)[:, None] + site
         # Mirrored, so that each class has exactly its mean, and chance adds no difference of its own.
         values = self.means[:, None] + np.concatenate([departures, -departures], axis=1)
