@@ -12,7 +12,7 @@ from edge.site.settings import Settings, for_recipe, settings_like
 from edge.speech import listening
 from edge.speech.audio import read_blocks
 from edge.speech.listening import OnWords, Stream, listen, with_log
-from edge.speech.setup import Hints, Turn
+from edge.speech.setup import Hints, VoiceTurn
 from edge.store.folder import AUDIO
 from edge.store.source import Source
 from edge.transcripts.correction import check_length
@@ -48,7 +48,7 @@ def hear(
         voices = {turn.speaker for turn in source.channel_turns}
         turns = source.channel_turns if speakers in (None, len(voices)) else None
     hints = Hints(
-        turns=[Turn(turn.start_s, turn.end_s, turn.speaker) for turn in turns] if turns else None,
+        turns=[VoiceTurn(turn.start_s, turn.end_s, turn.speaker) for turn in turns] if turns else None,
         roles=guidance.roles,
         file_name=f"{source.task or ''} {Path(source.path or '').name}",
         questions=guidance.questions or (),

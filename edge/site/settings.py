@@ -54,7 +54,7 @@ def _diariser(name: str | None, wanted: Recipe | None) -> tuple[str | None, str]
     """The pipeline's source and its identity."""
     if name == "built-in" or (name is None and (wanted is None or wanted.diariser == DIARISER)):
         return None, DIARISER
-    source = pyannote_diariser.source_of(name or (wanted.diariser if wanted else "").removeprefix(PYANNOTE))
+    source = pyannote_diariser.source_of(name) if name else (wanted.diariser if wanted else "").removeprefix(PYANNOTE)
     if name is None and (source.startswith("folder@") or Path(source).exists()):
         raise InputError("The recipe's diariser came from a folder. Name that folder with `diariser=`.")
     return source, pyannote_diariser.identity(source)

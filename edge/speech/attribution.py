@@ -1,20 +1,24 @@
-"""Give each stretch of speech, and each word, its role."""
+"""Give each stretch of speech, and each word, its role, and work out how sure that is."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
 
 import numpy as np
 
 from edge.speech.diariser import Diarisation
 from edge.speech.frames import to_seconds
-from edge.speech.roles import Talk, given_roles, infer_roles
-from edge.speech.segmenter import Piece
-from edge.speech.setup import Turn
+from edge.speech.packing import Spoken
+from edge.speech.roles import LAPTOP, Casting, Remark, given_roles, infer_roles
 from edge.speech.timeline import joined
-from edge.speech.transcriber import Spoken
-from shared.interview import Role, Segment, Word, rounded
+from shared.interview import UNINTELLIGIBLE, Role, Segment, Word, rounded
+from shared.interview.record import ALIKE_VOICES, ASKS_AND_ANSWERS
 from shared.language.fillers import is_filler
+from shared.language.role_cues import cues_of
+
+MOST_MISPLACED = 0.15  # of the patient's words; with more, the attribution counts as wrong
+LEAST_SURENESS = 0.8
 
 _NEAR_S = 0.5  # a word further than this from every turn is nobody's
 
@@ -23,67 +27,89 @@ _NEAR_S = 0.5  # a word further than this from every turn is nobody's
 class Attribution:
     words: tuple[Word, ...]
     segments: tuple[Segment, ...]
-    roles: dict[str, Role]
+    sureness: float  # the chance that no more than `MOST_MISPLACED` of the patient's words are misplaced
     doubt: str | None
 
 
-def turns_of(pieces: Sequence[Piece], voices: Sequence[str]) -> list[Turn]:
-    """Each piece as a turn, then the speech over it, by the voice that holds that local speaker's own pieces."""
-    turns = [Turn(piece.start_s, piece.end_s, voice) for piece, voice in zip(pieces, voices, strict=True)]
-    by_length = sorted(zip(pieces, voices, strict=True), key=lambda pair: pair[0].frames)
-    voice_of = {piece.local: voice for piece, voice in by_length}
-    return turns + [
-        Turn(to_seconds(start), to_seconds(end), voice_of[local])
-        for piece in pieces
-        for start, end, local in piece.overlaps
-        if local in voice_of
-    ]
+def misplaced(taken: np.ndarray, true: np.ndarray) -> float:
+    """From two masks over the words: the share of the "patient's" that are not, or of theirs that were missed."""
+    return max((taken & ~true).sum() / max(taken.sum(), 1), (true & ~taken).sum() / max(true.sum(), 1))
 
 
-def speakers_of(spoken: Sequence[Spoken], turns: Sequence[Turn]) -> list[str | None]:
-    """For each word, the voice of the turn that it overlaps most. Of equals, the earliest in `turns`."""
+def turn_of_each(spans_s: Sequence[tuple[float, float]], turns: Sequence[tuple[float, float, str]]) -> list[int | None]:
+    """For each span, the index of the turn that it overlaps most. Of equals, the earliest in `turns`."""
     if not turns:
-        return [None] * len(spoken)
+        return [None] * len(spans_s)
     starts, ends = np.array([turn[:2] for turn in turns]).T
-    voices: list[str | None] = []
-    for word in spoken:
-        overlap = np.minimum(ends, to_seconds(word.end)) - np.maximum(starts, to_seconds(word.start))
-        voices.append(turns[overlap.argmax()].voice if overlap.max() > -_NEAR_S else None)
-    return voices
+    overlaps = (np.minimum(ends, end_s) - np.maximum(starts, start_s) for start_s, end_s in spans_s)
+    return [int(overlap.argmax()) if overlap.max() > -_NEAR_S else None for overlap in overlaps]
 
 
-def words_of(spoken: Sequence[Spoken], voices: Sequence[str | None], roles: Mapping[str, Role]) -> tuple[Word, ...]:
-    return tuple(
-        Word(
-            word.text,
-            to_seconds(word.start),
-            to_seconds(word.end),
-            roles.get(voice or "", "other"),
-            is_filler(word.text),
-        )
-        for word, voice in zip(spoken, voices, strict=True)
-    )
+class _Transcript:
+    """The words and turns of a recording, for trying out whose each turn is."""
+
+    def __init__(
+        self, spoken: Sequence[Spoken], found: Diarisation, prompts_s: Sequence[float], roles: Sequence[Role] | None
+    ) -> None:
+        self._found, self._roles, self._cues_of = found, roles, cache(cues_of)
+        self.spans_s = [(to_seconds(word.start), to_seconds(word.end)) for word in spoken]
+        self._turns = turn_of_each(self.spans_s, found.turns)
+        said = [
+            (start_s, turn, "" if word.text == UNINTELLIGIBLE else word.text)
+            for word, (start_s, _), turn in zip(spoken, self.spans_s, self._turns, strict=True)
+            if turn is not None
+        ]
+        self._said = sorted([*said, *((at_s, -1, "") for at_s in prompts_s)], key=lambda each: each[0])
+
+    def talk(self, voices: Sequence[str]) -> list[Remark]:
+        by_turn = [*voices, LAPTOP]
+        return [
+            Remark(voice, self._cues_of(" ".join(text for *_, text in run)))
+            for voice, run in groupby(self._said, lambda each: by_turn[each[1]])
+        ]
+
+    def in_order(self, voices: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys(voice for _, voice in sorted(zip(self._found.turns, voices, strict=True))))
+
+    def word_roles(self, voices: Sequence[str], casting: Casting) -> list[Role]:
+        return ["other" if turn is None else casting.roles.get(voices[turn], "other") for turn in self._turns]
+
+
+def _risks(
+    transcript: _Transcript, found: Diarisation, voices: Sequence[str], casting: Casting, roles_given: bool
+) -> Iterator[tuple[float, str]]:
+    """Each way in which the patient's words may be wrong, with its chance."""
+    yield 1 - casting.sureness, casting.doubt
+    taken, mixed = np.array(transcript.word_roles(voices, casting)) == "patient", 0.0
+    for chance, rival in found.rivals:
+        if chance > 0.005:
+            recast = (
+                casting if roles_given else infer_roles(transcript.talk(rival), transcript.in_order(rival), found.known)
+            )
+            mixed += chance * (
+                misplaced(taken, np.array(transcript.word_roles(rival, recast)) == "patient") > MOST_MISPLACED
+            )
+    yield min(mixed, 1), ALIKE_VOICES
+    talk = transcript.talk(voices)
+    if found.rivals and not any(remark.voice == LAPTOP for remark in talk):
+        own = [remark.cues for remark in talk if casting.roles.get(remark.voice) == "patient"]
+        asking = sum(cues.interviewer_words for cues in own)
+        if asking >= 10 and asking > MOST_MISPLACED * sum(cues.words for cues in own):
+            yield 0.9, ASKS_AND_ANSWERS
 
 
 def attribute(
-    spoken: Sequence[Spoken],
-    found: Diarisation,
-    *,
-    agent_asked: bool,
-    roles: Sequence[Role] | None = None,
+    spoken: Sequence[Spoken], found: Diarisation, prompts_s: Sequence[float] = (), roles: Sequence[Role] | None = None
 ) -> Attribution:
-    """`roles` is the user's word, in order of first speaking."""
-    turns, known = found.turns, found.known
-    voices = speakers_of(spoken, turns)
-    speech_s: dict[str, float] = defaultdict(float)
-    for turn in sorted(turns):
-        speech_s[turn.voice] += turn.end_s - turn.start_s
-    talk = {
-        voice: Talk(" ".join(word.text for word, own in zip(spoken, voices, strict=True) if own == voice), seconds)
-        for voice, seconds in speech_s.items()
-    }
-    role_of, doubt = (
-        (given_roles(list(talk), roles), None) if roles else infer_roles(talk, known, agent_asked=agent_asked)
+    """`prompts_s` are the times at which the laptop spoke. `roles` is the user's word, in order of first speaking."""
+    transcript, voices = _Transcript(spoken, found, prompts_s, roles), [turn.voice for turn in found.turns]
+    heard = transcript.in_order(voices)
+    casting = given_roles(heard, roles) if roles else infer_roles(transcript.talk(voices), heard, found.known)
+    words = tuple(
+        Word(word.text, *span_s, role, is_filler(word.text))
+        for word, span_s, role in zip(spoken, transcript.spans_s, transcript.word_roles(voices, casting), strict=True)
     )
-    segments = joined(Segment(rounded(turn.start_s), rounded(turn.end_s), role_of[turn.voice]) for turn in turns)
-    return Attribution(words_of(spoken, voices, role_of), segments, role_of, doubt)
+    segments = joined(Segment(rounded(t.start_s), rounded(t.end_s), casting.roles[t.voice]) for t in found.turns)
+    risks = list(_risks(transcript, found, voices, casting, bool(roles)))
+    sureness = round(float(np.prod([1 - risk for risk, _ in risks])), 3)
+    return Attribution(words, segments, sureness, max(risks)[1] if sureness < LEAST_SURENESS else None)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from edge.speech.packing import Spoken
 from edge.speech.segmenter import Piece
-from edge.speech.setup import Turn
-from edge.speech.transcriber import Spoken
+from edge.speech.setup import VoiceTurn
 from shared.interview import Role
 
 
@@ -23,8 +23,9 @@ class Speech:
 class Diarisation:
     """Who spoke when. `known` holds the roles that samples or names give."""
 
-    turns: Sequence[Turn]
+    turns: Sequence[VoiceTurn]
     known: Mapping[str, Role] = field(default_factory=dict)
+    rivals: Sequence[tuple[float, Sequence[str]]] = ()  # how else it may be: a chance, and a voice for each turn
 
 
 class Diariser(Protocol):

@@ -5,15 +5,14 @@ Voices and roles are settled over the whole recording at the end. Those shown be
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from edge.speech.attribution import Attribution, attribute
 from edge.speech.diariser import Diariser, Speech
 from edge.speech.frames import to_seconds
+from edge.speech.packing import Spoken
 from edge.speech.reading import OnWindow, Reading
 from edge.speech.segmenter import Piece, Segmenter
 from edge.speech.soundtrack import Soundtrack
-from edge.speech.transcriber import Spoken
 from shared.interview import Role, Segment, Word
 
 OnWords = Callable[[Sequence[Word]], None]
@@ -22,7 +21,7 @@ OnGuess = Callable[[Sequence[Segment], Sequence[Word]], None]
 _RECENT = 8  # windows, which is a few minutes of speech
 
 
-class SpeechListener:
+class Listener:
     """`on_words` gets the transcript as it goes. `on_guess` gets each window's segments and words once it is read."""
 
     def __init__(
@@ -49,7 +48,6 @@ class SpeechListener:
                 if role := self._track.sampled_at(to_seconds(piece.middle)):
                     self._samples.setdefault(role, []).append(piece)
                 else:
-                    self._pieces.append(piece)
                     self._reading.take(piece)
             self._reading.reached(self._segmenter.done)
         self._reading.collect()
@@ -60,21 +58,22 @@ class SpeechListener:
         if pieces:
             self._show(self._guess(pieces, spoken).words, pieces)
 
-    def finish(self, roles: Sequence[Role] | None) -> Attribution:
+    def finish(self, roles: Sequence[Role] | None) -> tuple[Speech, Attribution]:
         """`roles` is the user's word, in order of first speaking."""
         self._ended = True
         self.advance()
         self._reading.finish()
-        voices = self._diariser.settle(Speech(self._pieces, self._spoken, self._samples))
-        found = attribute(self._spoken, voices, agent_asked=bool(self._track.played()), roles=roles)
+        speech = Speech(self._pieces, self._spoken, self._samples)
+        found = attribute(self._spoken, self._diariser.settle(speech), self._prompts_s(), roles)
         if self._pieces:
             self._show(found.words, self._pieces)
-        return found
+        return speech, found
 
     def close(self) -> None:
         self._reading.close()
 
     def _heard(self, pieces: Sequence[Piece], spoken: Sequence[Spoken]) -> None:
+        self._pieces += pieces
         self._spoken += spoken
         if self._ended:
             return
@@ -89,15 +88,12 @@ class SpeechListener:
         windows = [*self._recent, (pieces, spoken)]
         said = [word for _, own in windows for word in own]
         voices = self._diariser.guess(Speech([piece for own, _ in windows for piece in own], said, self._samples))
-        return attribute(said, voices, agent_asked=bool(self._track.played()))
+        return attribute(said, voices, self._prompts_s())
+
+    def _prompts_s(self) -> list[float]:
+        return [start_s for start_s, _ in self._track.played()]
 
     def _show(self, words: Sequence[Word], pieces: Sequence[Piece]) -> None:
         if self._on_words and (fresh := [word for word in words if word.start_s >= to_seconds(self._shown)]):
             self._on_words(fresh)
         self._shown = max(self._shown, pieces[-1].end)
-
-
-def Listener(*arguments: Any, **options: Any) -> Any:
-    from edge.speech.pipeline import Pipeline
-
-    return Pipeline(*arguments, **options)

@@ -6,7 +6,7 @@ from typing import cast, get_args
 from edge.speech import pyannote_diariser
 from edge.speech.diariser import Diarisation, Diariser, Speech
 from edge.speech.segmenter import Piece, sounding
-from edge.speech.setup import Turn
+from edge.speech.setup import VoiceTurn
 from edge.speech.soundtrack import Soundtrack
 from shared.interview import Role
 
@@ -14,7 +14,7 @@ from shared.interview import Role
 class GivenTurns:
     """A voice that is named as a role keeps it. The pauses within a turn are still found in the audio."""
 
-    def __init__(self, turns: Sequence[Turn], track: Soundtrack) -> None:
+    def __init__(self, turns: Sequence[VoiceTurn], track: Soundtrack) -> None:
         self._turns, self._track = turns, track
         self._named = {turn.voice: cast(Role, turn.voice) for turn in turns if turn.voice in get_args(Role)}
 
@@ -24,7 +24,7 @@ class GivenTurns:
     def settle(self, speech: Speech) -> Diarisation:
         track = self._track
         turns = [
-            Turn(start_s, end_s, turn.voice)
+            VoiceTurn(start_s, end_s, turn.voice)
             for turn in self._turns
             for start_s, end_s in sounding(track.read_seconds, turn.start_s, min(turn.end_s, track.heard_s))
             if not track.sampled_at((start_s + end_s) / 2)
@@ -48,7 +48,7 @@ class PyannoteTurns:
         return GivenTurns(turns, self._track).settle(speech)
 
 
-def _sampled_voices(turns: Sequence[Turn], samples: Mapping[Role, Sequence[Piece]]) -> dict[str, Role]:
+def _sampled_voices(turns: Sequence[VoiceTurn], samples: Mapping[Role, Sequence[Piece]]) -> dict[str, Role]:
     """The voice that fills each sample has that sample's role."""
     known: dict[str, Role] = {}
     for role, pieces in samples.items():

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from edge.speech import quality, questions, segmentation, whisper
+from edge.speech import quality, questions, segmentation, voice_model, whisper
 from edge.speech.diariser import Diariser
-from edge.speech.listener import OnWords, SpeechListener
+from edge.speech.dropouts import with_dropouts
+from edge.speech.listener import Listener, OnWords
 from edge.speech.outside_turns import GivenTurns, PyannoteTurns
 from edge.speech.reading import Reading
 from edge.speech.setup import Hints, SpeechSettings
@@ -21,12 +22,14 @@ from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Event, Interview, Segm
 def preload(settings: SpeechSettings) -> None:
     """Load the models that find speech and tell voices apart."""
     segmentation.session()
+    voice_model.load(settings.recipe.voice_model)
 
 
 def _diariser(track: Soundtrack, settings: SpeechSettings, hints: Hints) -> Diariser:
     if hints.turns is not None:
         return GivenTurns(hints.turns, track)
-    ours = Speakers(track, settings.speakers or len(hints.roles or ()) or None)
+    count = settings.speakers or len(hints.roles or ()) or None
+    ours = Speakers(track.read, voice_model.load(settings.recipe.voice_model), count)
     return PyannoteTurns(settings.diariser, track, settings.speakers, ours) if settings.diariser else ours
 
 
@@ -41,7 +44,7 @@ class Pipeline:
         tasks = questions.foreknown(hints, settings.script)
         reading = partial(Reading, self._track, whisper.load(settings.recipe.whisper), settings.script, tasks)
         diariser = _diariser(self._track, settings, hints)
-        self._listener = SpeechListener(self._track, reading, diariser, on_words, self._warm)
+        self._listener = Listener(self._track, reading, diariser, on_words, self._warm)
 
     def mark(self, event: Event) -> None:
         self._track.events.append(event)
@@ -52,7 +55,8 @@ class Pipeline:
             self._listener.preview()
 
     def finish(self, visit: Visit) -> tuple[Interview, dict[str, float]]:
-        track, found = self._track, self._listener.finish(self._hints.roles)
+        track = self._track
+        speech, found = self._listener.finish(self._hints.roles)
         played = (Segment(rounded(start_s), rounded(end_s), "agent") for start_s, end_s in track.played())
         interview = Interview(
             visit,
@@ -63,7 +67,9 @@ class Pipeline:
             log=tuple(sorted(track.events, key=lambda event: event.at_s)),
         )
         interview = replace(interview, questions=questions.find(interview, self._hints, self._settings.script))
-        checks = replace(quality.check(interview, track.tape), role_doubt=found.doubt)
+        interview = with_dropouts(interview, track.tape)
+        checks = quality.check(interview, speech.pieces, track.tape)
+        checks = replace(checks, role_doubt=found.doubt, role_sureness=found.sureness)
         interview = with_pauses(replace(interview, quality=checks))
         return interview, self._meter.measure(interview)
 

@@ -1,10 +1,12 @@
-"""How far a recording can be trusted: clipping, noise and language."""
+"""How far a recording can be trusted: clipping, noise, other talk and language."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from edge.speech.background import background_talk_s
 from edge.speech.language import english_probability
+from edge.speech.segmenter import Piece
 from edge.speech.spectrum import bands, decibels
 from edge.speech.tape import Tape
 from shared.interview import Interview, Quality, Segment, rounded
@@ -12,13 +14,14 @@ from shared.interview import Interview, Quality, Segment, rounded
 _EXCERPTS = 60  # spread over the recording, so that the cost doesn't grow with it
 
 
-def check(interview: Interview, tape: Tape) -> Quality:
+def check(interview: Interview, pieces: Sequence[Piece], tape: Tape) -> Quality:
     patient = [part for part in interview.segments if part.role == "patient"]
     return Quality(
         clipped_share=clipped_share(patient, tape),
         snr_db=snr_db(patient, tape),
         lost_s=rounded(sum(event.lost_s for event in interview.log)),
         english_probability=english_probability(patient, tape),
+        background_talk_s=background_talk_s(pieces, interview, tape.read),
     )
 
 

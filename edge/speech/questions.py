@@ -76,7 +76,7 @@ def locate(
     if prompt is None:
         return _from_words(words, duration_s, script)
     units = next((PICTURE_WORDS[word] for word in name if word in PICTURE_WORDS), prompt.units)
-    whole = Question(prompt.id, prompt.task, 0.0, 0.0, duration_s, "file name", prompt.text, units=units)
+    whole = Question(prompt.id, prompt.task, 0.0, 0.0, duration_s, "file name", prompt.text, prompt.timer_s, units)
     return (with_answer(whole, words, segments, script),)
 
 
@@ -129,7 +129,7 @@ def _from_words(words: Sequence[Word], duration_s: float, script: Script) -> tup
         at = int(np.flatnonzero(likeness[:, index] >= max(likeness[:, index].max() - 0.05, _LIKELY_ASKED))[0])
         prompt, turn = script.prompts[index], turns[at]
         times_s = turn[0].start_s, turn[-1].end_s, duration_s
-        asked.append(Question(prompt.id, prompt.task, *times_s, "words", prompt.text, units=prompt.units))
+        asked.append(Question(prompt.id, prompt.task, *times_s, "words", prompt.text, prompt.timer_s, prompt.units))
         likeness[at], likeness[:, index] = 0, 0
     asked.sort(key=lambda question: question.start_s)
     timers = {prompt.id: prompt.timer_s or duration_s for prompt in script.prompts}

@@ -9,10 +9,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from edge.speech import log
 from edge.speech.frames import to_seconds
+from edge.speech.packing import Spoken, full_window, half_window, unbroken, within
 from edge.speech.recogniser import Recogniser
 from edge.speech.segmenter import Piece
 from edge.speech.soundtrack import Soundtrack
-from edge.speech.transcriber import Spoken, full_window, half_window, style_for, transcribe
+from edge.speech.transcriber import style_for, transcribe
 from shared.features.turns import FLUENCY_TASKS
 from shared.interview import Question
 from shared.interview.script import Script
@@ -23,7 +24,7 @@ _QUEUE = 6  # windows that may be with the recogniser, which bounds how far the 
 
 
 class Reading:
-    """`tasks` are the questions known before the audio is. `on_window` gets each window's pieces and words in order."""
+    """`tasks` are the questions known before the audio is. `on_window` gets each window's speech and words in order."""
 
     def __init__(
         self, track: Soundtrack, recogniser: Recogniser, script: Script, tasks: Sequence[Question], on_window: OnWindow
@@ -53,7 +54,8 @@ class Reading:
         """Hand on the windows that are done, and wait until no more than `leave` are not."""
         while self._running and (len(self._running) > leave or self._running[0][1].done()):
             pieces, words = self._running.popleft()
-            self._on_window(pieces, words.result())
+            if spoken := words.result():  # a run that got no word was a cough or a knock
+                self._on_window([piece for run in unbroken(pieces) if within(spoken, run) for piece in run], spoken)
 
     def preview(self, after: int) -> tuple[list[Piece], list[Spoken]]:
         """A first reading of the speech past frame `after` that still waits for its window to fill."""

@@ -1,88 +1,137 @@
-"""Which voice is the patient's, when no voice sample says so."""
+"""Which voice is the patient's: the one who is asked, however little they say."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
 
 from shared.interview import Role
-from shared.language import role_cues
+from shared.language.role_cues import Cues
 from shared.runtime.errors import InputError
+
+LAPTOP = "laptop"  # the voice of the agent's own prompts, which are known from the log
+
+# Each weight below adds to the logarithm of the odds.
+_INTERVIEWING, _OPENING, _SETTING_A_TASK = 0.45, 1.0, 2.0
+_ANSWERING_FIRST, _MOST_FROM_ANSWERING = 1.0, 4.0
 
 
 @dataclass(frozen=True)
-class Talk:
-    """All that one voice said."""
+class Remark:
+    """What one voice says before another speaks."""
 
-    text: str
-    speech_s: float
-
-    def _rate(self, pattern: re.Pattern[str]) -> float:
-        """Per hundred words, shrunk toward zero for someone who says little."""
-        text = role_cues.POLITENESS.sub("", self.text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
-        return 100 * len(pattern.findall(text)) / (len(text.split()) + 20)
-
-    @property
-    def interviewing(self) -> float:
-        """Interviewers ask, and speak of "you". Those who answer speak of "I"."""
-        return self._rate(role_cues.ASKING) + self._rate(role_cues.LISTENER) - self._rate(role_cues.SELF)
-
-    @property
-    def asks_and_answers(self) -> bool:
-        """Both sides of a conversation under one voice: two people may have been taken for one."""
-        return self.text.count("?") >= 3 and self._rate(role_cues.LISTENER) > 3 and self._rate(role_cues.SELF) > 3
-
-    @property
-    def accompanying(self) -> float:
-        """A companion speaks about the patient."""
-        return self._rate(role_cues.SOMEONE_ELSE) - self._rate(role_cues.SELF)
+    voice: str
+    cues: Cues
 
 
-def given_roles(voices: Sequence[str], roles: Sequence[Role]) -> dict[str, Role]:
+@dataclass(frozen=True)
+class Casting:
+    roles: dict[str, Role]
+    sureness: float = 1.0  # the chance that the patient's voice is the one named
+    doubt: str = ""  # what speaks against it
+
+
+def given_roles(voices: Sequence[str], roles: Sequence[Role]) -> Casting:
     """The user's own word, for `voices` in order of first speaking."""
     if voices and len(roles) != len(voices):
         raise InputError(
             f"`roles=` names {len(roles)} voices, but {len(voices)} were heard. "
             "Name each in order of first speaking, or set `speakers=`."
         )
-    return dict(zip(voices, roles, strict=False))
+    return Casting(dict(zip(voices, roles, strict=False)))
 
 
-def infer_roles(
-    talk: Mapping[str, Talk], known: Mapping[str, Role], *, agent_asked: bool
-) -> tuple[dict[str, Role], str | None]:
-    """Each voice's role, and the reason for doubt, if any. `talk` is in order of first speaking."""
-    roles = dict(known)
-    open_voices = [voice for voice in talk if voice not in known]
+def _own(talk: Sequence[Remark], voice: str) -> list[Cues]:
+    return [remark.cues for remark in talk if remark.voice == voice]
+
+
+def _chances(log_odds: Mapping[str, float]) -> dict[str, float]:
+    odds = np.exp(np.array(list(log_odds.values())) - max(log_odds.values()))
+    return dict(zip(log_odds, (odds / odds.sum()).tolist(), strict=True))
+
+
+def _interviewing(talk: Sequence[Remark], voice: str) -> float:
+    """Interviewers open, ask, and speak of "you". Those who answer speak of "I"."""
+    own = _own(talk, voice)
+    signs = sum(cues.asks + cues.you + cues.interviewer_words / 8 + cues.only_listens / 3 - cues.self for cues in own)
+    rate = 100 * signs / (sum(cues.words for cues in own) + 20)
+    opens = bool(talk) and talk[0].voice == voice
+    return _INTERVIEWING * rate + _OPENING * opens + _SETTING_A_TASK * sum(cues.sets_task for cues in own)
+
+
+def _answers(talk: Sequence[Remark], asker: str) -> list[list[str]]:
+    """For each time that `asker` asks something, who then speaks, in order."""
+    turns = [at for at, remark in enumerate(talk) if remark.voice == asker]
+    asked = [(at, end) for at, end in pairwise([*turns, len(talk)]) if talk[at].cues.asks or asker == LAPTOP]
+    return [[remark.voice for remark in talk[at + 1 : end]] for at, end in asked if end > at + 1]
+
+
+def _being_patient(talk: Sequence[Remark], voices: Sequence[str], asker: str | None) -> dict[str, float]:
+    """The patient answers first and is at a loss. A companion adds to the answer, and speaks of "him" or to "you"."""
+    answers = _answers(talk, asker) if asker else []
+    words = {voice: sum(cues.words for cues in _own(talk, voice)) for voice in voices}
+    firsts = {voice: sum(order[0] == voice for order in answers) for voice in voices}
+    leader = max(voices, key=firsts.__getitem__)
+    most = _MOST_FROM_ANSWERING
+    if words[leader] == max(words.values()):
+        # Someone who speaks first and most, and is then followed time after time, may be answering for the patient.
+        most *= 1 - sum(order[0] == leader and len(set(order)) > 1 for order in answers) / (firsts[leader] + 0.5)
+    log_odds = {}
+    for voice in voices:
+        own = _own(talk, voice)
+        behind = (firsts[leader] - firsts[voice]) / (firsts[leader] + firsts[voice] or 1)
+        of_others = sum(bool(cues.someone_else or cues.you > cues.self + cues.asks) for cues in own) / (len(own) + 1)
+        log_odds[voice] = (
+            -min(_ANSWERING_FIRST * (firsts[leader] - firsts[voice]), most * behind)
+            - 5 * of_others
+            + 0.6 * min(sum(cues.at_a_loss for cues in own), 3)
+            + 0.8 * np.log(min(words[voice], 15) + 1)  # a few stray words are not the one who is interviewed
+            + 1.5 * np.log((words[voice] + 1) / (max(words.values()) + 1)) / (1 + len(answers))
+        )
+    return log_odds
+
+
+def _with_sample(
+    talk: Sequence[Remark], voices: Sequence[str], known: Mapping[str, Role], asker: str | None
+) -> Casting:
+    """The sample decides, unless someone else does all the answering, as when the wrong person gave it."""
+    roles: dict[str, Role] = {**dict.fromkeys(voices, "other"), **known}
+    strangers = [voice for voice in voices if voice not in known]
+    if asker is None and strangers:
+        asker = max(strangers, key=lambda voice: _interviewing(talk, voice))
+        roles[asker] = "agent"
+    patients = {voice for voice, role in known.items() if role == "patient"}
+    unheard = not any(cues.words for voice in patients for cues in _own(talk, voice))
+    if unheard and any(voice != asker for voice in voices) and asker and len(_answers(talk, asker)) > 1:
+        return Casting(roles, 0.5, "the answers are all in voices other than the patient's")
+    return Casting(roles)
+
+
+def infer_roles(talk: Sequence[Remark], voices: Sequence[str], known: Mapping[str, Role]) -> Casting:
+    """`voices` are all that were heard, and `known` has the roles that samples or names give."""
+    asker = next((voice for voice, role in known.items() if role == "agent"), None)
+    if any(remark.voice == LAPTOP for remark in talk):
+        asker = LAPTOP
     if "patient" in known.values():
-        patient_s = sum(talk[voice].speech_s for voice in talk if known.get(voice) == "patient")
-        stranger = any(talk[voice].speech_s > max(patient_s / 2, 10) for voice in open_voices)
-        unsampled_interviewer = not agent_asked and "agent" not in known.values()
-        if open_voices and unsampled_interviewer:
-            roles[max(open_voices, key=lambda voice: talk[voice].interviewing)] = "agent"
-            stranger = stranger and len(open_voices) > 1
-        doubt = "a voice that matches none of the samples speaks at length" if stranger else None
-        return {voice: roles.get(voice, "other") for voice in (*known, *talk)}, doubt
-
-    doubt = None
-    if len(talk) == 1 and not agent_asked and all(own.asks_and_answers for own in talk.values()):
-        doubt = "one voice seems both to ask and to answer"
-    if len(open_voices) > 1 and not agent_asked and "agent" not in known.values():
-        # The interviewer usually opens.
-        lean = {voice: talk[voice].interviewing + 2 * (voice == open_voices[0]) for voice in open_voices}
-        first, second = sorted(open_voices, key=lean.__getitem__, reverse=True)[:2]
-        roles[first] = "agent"
-        open_voices.remove(first)
-        if lean[first] - lean[second] < 4:
-            doubt = "no voice clearly asks the questions"
-    by_speech = sorted(open_voices, key=lambda voice: talk[voice].speech_s, reverse=True)
-    if len(by_speech) > 1:
-        most, less = talk[by_speech[0]], talk[by_speech[1]]
-        lead = less.accompanying - most.accompanying  # positive if the one who speaks most sounds like the patient
-        if lead < -5 and less.speech_s > most.speech_s / 5:
-            by_speech[:2] = by_speech[1::-1]
-            doubt = "the voice that speaks most seems to be the companion's"
-        elif lead < 3 and less.speech_s > most.speech_s / 2:
-            doubt = "two people answer at similar length"
-    order: list[Role] = ["patient", "companion"] if "companion" not in known.values() else ["patient"]
-    roles.update(zip(by_speech, order, strict=False))
-    return {voice: roles.get(voice, "other") for voice in (*known, *talk)}, doubt
+        return _with_sample(talk, voices, known, asker)
+    roles: dict[str, Role] = {**dict.fromkeys(voices, "other"), **known}
+    if not (free := [voice for voice in voices if voice not in known]):
+        return Casting(roles)
+    askers: Mapping[str | None, float] = {asker: 1.0}
+    if asker is None and len(free) > 1:
+        askers = dict(_chances({voice: _interviewing(talk, voice) for voice in free}).items())
+    patients = {
+        asking: _chances(_being_patient(talk, [voice for voice in free if voice != asking], asking))
+        for asking in askers
+    }
+    asker = max(askers, key=askers.__getitem__)
+    patient, *others = sorted(patients[asker], key=patients[asker].__getitem__, reverse=True)
+    if asker in free:
+        roles[asker] = "agent"
+    if others and "companion" not in known.values():
+        roles[max(others, key=lambda voice: sum(cues.words for cues in _own(talk, voice)))] = "companion"
+    roles[patient] = "patient"
+    sureness = sum(askers[asking] * patients[asking].get(patient, 0) for asking in askers)
+    unclear_asker = askers[asker] < patients[asker][patient]
+    return Casting(roles, sureness, "no voice clearly asks the questions" if unclear_asker else "two people answer")

@@ -13,14 +13,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from edge.speech.frames import ReadFrames, to_frames, to_seconds
 from edge.speech.segmentation import WINDOW, activity
-from edge.speech.spectrum import Timbre, bands, decibels, timbre
+from edge.speech.spectrum import bands, decibels
 from shared.interview import MIN_PAUSE_S
 
 CONTEXT = 80  # frames at each end of a window that the model sees but that other windows decide
 MIN_PAUSE = to_frames(MIN_PAUSE_S)
 _MIN_SPEECH, _MIN_TURN, _MAX_PIECE = 8, 30, 400
 _OVER_NOISE_DB, _UNDER_PEAK_DB, _ECHO_DB = 4.0, 40.0, 30.0
-_SURE = 0.85
+_SURE = 0.7
 _REACH = 8  # frames by which the level may extend what the model found
 
 
@@ -31,7 +31,6 @@ class Piece:
     start: int
     end: int
     local: tuple[int, int]
-    timbre: Timbre
     overlaps: tuple[tuple[int, int, tuple[int, int]], ...] = ()  # where another `local` speaks too
 
     @property
@@ -58,7 +57,7 @@ def runs(mask: np.ndarray, bridge: int = 0) -> list[tuple[int, int]]:
     return [(int(group[0]), int(group[-1]) + 1) for group in groups if len(group)]
 
 
-def _smooth(values: np.ndarray, frames: int) -> np.ndarray:
+def smooth(values: np.ndarray, frames: int) -> np.ndarray:
     return np.convolve(np.pad(values, frames // 2, mode="edge"), np.ones(frames) / frames, "valid")
 
 
@@ -68,9 +67,9 @@ def over_noise(mel: np.ndarray) -> np.ndarray:
     if heard.sum() < 2 * _MIN_SPEECH:
         return np.zeros(len(mel), bool)
     live = mel[heard]
-    quietest = np.argsort(_smooth(live.sum(axis=1), 11), kind="stable")[: max(len(live) // 30, 10)]
+    quietest = np.argsort(smooth(live.sum(axis=1), 11), kind="stable")[: max(len(live) // 30, 10)]
     noise = live[quietest].mean(axis=0) + 1e-7 * live.mean()
-    return decibels(_smooth((mel / noise).mean(axis=1), 3)) > _OVER_NOISE_DB
+    return decibels(smooth((mel / noise).mean(axis=1), 3)) > _OVER_NOISE_DB
 
 
 def speech_runs(mel: np.ndarray, audible: np.ndarray, speech: np.ndarray) -> list[tuple[int, int]]:
@@ -88,7 +87,7 @@ def speech_runs(mel: np.ndarray, audible: np.ndarray, speech: np.ndarray) -> lis
 
 
 def _surely(chance: np.ndarray) -> np.ndarray:
-    """The frames of likely speech around a moment of sure speech. Coughs, knocks and beeps seldom have one."""
+    """The frames of likely speech around a moment of sure speech. The noises that have one get no words later."""
     speech = np.zeros(len(chance), bool)
     for start, end in runs(chance > 0.4):
         speech[start:end] = chance[start:end].max() > _SURE
@@ -97,7 +96,7 @@ def _surely(chance: np.ndarray) -> np.ndarray:
 
 def _cuts(start: int, end: int, voices: np.ndarray, level: np.ndarray) -> list[int]:
     """Cut a run where the voice changes, and long turns at their quietest, in case the model missed a change."""
-    leader = np.stack([_smooth(voice, 21) for voice in voices[start:end].T]).argmax(axis=0)
+    leader = np.stack([smooth(voice, 21) for voice in voices[start:end].T]).argmax(axis=0)
     cuts = [start]
     for change in np.flatnonzero(np.diff(leader)) + 1 + start:
         if change - cuts[-1] >= _MIN_TURN and end - change >= _MIN_TURN:
@@ -131,7 +130,7 @@ class Segmenter:
         if audible[first:limit].sum() < _MIN_SPEECH:
             return []
         (speech,), (voices,) = activity(audio[None])  # (frames,), (frames, 3)
-        level = _smooth(mel.sum(axis=1), 9)
+        level = smooth(mel.sum(axis=1), 9)
         spans = [
             span
             for start, end in speech_runs(mel, audible, _surely(speech))
@@ -141,10 +140,10 @@ class Segmenter:
         if open_ended and (unfinished := [start for start, end in spans if start < limit < end]):
             limit = unfinished[0]  # the next window sees this piece whole
             self.done = origin + limit
-        return [self._piece(origin, start, min(end, limit), mel, voices) for start, end in spans if start < limit]
+        return [self._piece(origin, start, min(end, limit), voices) for start, end in spans if start < limit]
 
     @staticmethod
-    def _piece(origin: int, start: int, end: int, mel: np.ndarray, voices: np.ndarray) -> Piece:
+    def _piece(origin: int, start: int, end: int, voices: np.ndarray) -> Piece:
         own = int(voices[start:end].sum(axis=0).argmax())
         at = origin + start
         overlaps = tuple(
@@ -154,7 +153,7 @@ class Segmenter:
             for a, b in runs(voices[start:end, [own, other]].min(axis=1) > 0.5, MIN_PAUSE)
             if b - a >= _MIN_TURN
         )
-        return Piece(at, origin + end, (origin, own), timbre(mel[start:end]), overlaps)
+        return Piece(at, origin + end, (origin, own), overlaps)
 
 
 def sounding(

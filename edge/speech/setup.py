@@ -9,12 +9,15 @@ from shared.interview.recipe import Recipe
 from shared.interview.script import Script
 
 
-class Turn(NamedTuple):
+class VoiceTurn(NamedTuple):
     """One voice speaking, whose role is not yet known."""
 
     start_s: float
     end_s: float
     voice: str
+
+
+Turn = VoiceTurn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +32,7 @@ class SpeechSettings:
 class Hints:
     """What is known about one recording."""
 
-    turns: Sequence[Turn] | None = None  # who spoke when, in place of the diariser
+    turns: Sequence[VoiceTurn] | None = None  # who spoke when, in place of the diariser
     roles: Sequence[Role] | None = None  # in order of first speaking
     file_name: str | None = None
     questions: Sequence[Question] = ()  # from a task file

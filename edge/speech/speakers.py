@@ -1,53 +1,54 @@
-"""The built-in diariser: follow the voices as the words arrive, and settle who they are at the end."""
+"""The built-in diariser: pyannote's segmentation for the pieces, a voice model for whose they are."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from edge.speech.attribution import attribute, turns_of
+import numpy as np
+
 from edge.speech.diariser import Diarisation, Speech
-from edge.speech.segmenter import Piece
-from edge.speech.soundtrack import Soundtrack
-from edge.speech.voices import Voices, find_voices
+from edge.speech.evidence import Evidence
+from edge.speech.frames import ReadFrames, to_seconds
+from edge.speech.phrases import Phraser
+from edge.speech.setup import VoiceTurn
+from edge.speech.voice_model import VoiceModel
+from edge.speech.voices import Sorter, fitted_weights
 from shared.interview import Role
 
-_MIN_SAMPLE = 80  # frames of speech that make a voice sample
+LEAST_SAMPLE = 80  # frames of speech
 
 
 class Speakers:
     """Voices are named by their role if they gave a sample, and by a number if not."""
 
-    def __init__(self, track: Soundtrack, count: int | None) -> None:
-        self._track, self._count = track, count
-        self._guessed: tuple[Voices, list[Role]] | None = None
-        self._guessed_from = 0  # how many pieces
+    def __init__(self, read: ReadFrames, model: VoiceModel, count: int | None) -> None:
+        self._phraser, self._model, self._count = Phraser(read, model), model, count
 
     def guess(self, recent: Speech) -> Diarisation:
-        """The voices are sorted afresh only each time the speech has grown fourfold."""
-        if self._guessed is None or len(recent.pieces) >= 4 * self._guessed_from:
-            self._guessed, self._guessed_from = self._sort(recent, self._count), len(recent.pieces)
-        return _named(recent.pieces, *self._guessed)
+        return replace(self.settle(recent), rivals=())
+
+    def evidence(self, speech: Speech) -> tuple[Evidence, np.ndarray, list[Role]]:
+        """For the speech and then the samples: the evidence, and which of the sampled roles each phrase is of."""
+        roles = [role for role, own in speech.samples.items() if sum(piece.frames for piece in own) >= LEAST_SAMPLE]
+        parts = [self._phraser.phrases(speech.pieces, speech.spoken)]
+        parts += [self._phraser.phrases(speech.samples[role]) for role in roles]
+        sampled = np.repeat(np.arange(-1, len(roles)), list(map(len, parts)))
+        return Evidence([phrase for part in parts for phrase in part], self._model.strangers), sampled, roles
 
     def settle(self, speech: Speech) -> Diarisation:
         if not speech.pieces:
             return Diarisation([])
-        found, asked = _named(speech.pieces, *self._sort(speech, self._count)), bool(self._track.played())
-        cast = attribute(speech.spoken, found, agent_asked=asked)
-        if not self._count and len(cast.roles) == 1 and cast.doubt:
-            # The words say that two like voices were taken for one. Believe them if the best split parts the sides.
-            parted = _named(speech.pieces, *self._sort(speech, 2))
-            return found if attribute(speech.spoken, parted, agent_asked=asked).doubt else parted
-        return found
+        evidence, sampled, roles = self.evidence(speech)
+        sorting = Sorter(evidence, fitted_weights(self._model.built_in), sampled, self._count).sort()
+        phrases = evidence.phrases[: np.count_nonzero(sampled < 0)]
+        spans = [(phrase.start, phrase.end, at) for at, phrase in enumerate(phrases)]
+        # Speech over someone else's goes to the voice of that local speaker's longest phrase.
+        longest = {phrase.local: at for at, phrase in sorted(enumerate(phrases), key=lambda each: each[1].frames)}
+        overlaps = (overlap for piece in speech.pieces for overlap in piece.overlaps)
+        spans += [(start, end, longest[local]) for start, end, local in overlaps if local in longest]
 
-    def _sort(self, speech: Speech, count: int | None) -> tuple[Voices, list[Role]]:
-        samples = {role: own for role, own in speech.samples.items() if sum(p.frames for p in own) >= _MIN_SAMPLE}
-        pieces: list[Piece] = []
-        indices = []
-        for sample in samples.values():
-            indices.append(range(len(pieces), len(pieces) + len(sample)))
-            pieces += sample
-        return find_voices([*pieces, *speech.pieces], self._track.read, indices, count), list(samples)
+        def named(voices: np.ndarray) -> list[str]:
+            return [roles[voices[at]] if voices[at] < len(roles) else str(voices[at]) for *_, at in spans]
 
-
-def _named(pieces: Sequence[Piece], voices: Voices, sampled: Sequence[Role]) -> Diarisation:
-    names = [*sampled, *map(str, range(len(voices.centres)))]
-    turns = turns_of(pieces, [names[voice] for voice in voices.assign(pieces)])
-    return Diarisation(turns, {role: role for role in sampled})
+        names = named(sorting.voices)
+        turns = [VoiceTurn(to_seconds(a), to_seconds(b), name) for (a, b, _), name in zip(spans, names, strict=True)]
+        rivals = [(chance, named(voices)) for chance, voices in sorting.rivals]
+        return Diarisation(turns, {role: role for role in roles}, rivals)

@@ -22,8 +22,8 @@ def joined(segments: Iterable[Segment]) -> tuple[Segment, ...]:
     return tuple(whole)
 
 
-def pauses_between(segments: Iterable[Segment], breaks_s: Sequence[float] = ()) -> tuple[Pause, ...]:
-    """The silences after which the same person goes on. One that holds a time in `breaks_s` is not theirs."""
+def pauses_between(segments: Iterable[Segment], breaks_s: Sequence[tuple[float, float]] = ()) -> tuple[Pause, ...]:
+    """The silences after which the same person goes on. One that touches a span in `breaks_s` is not theirs."""
     pauses, last = [], None
     for segment in sorted(segments, key=lambda segment: segment.start_s):
         if (
@@ -31,7 +31,7 @@ def pauses_between(segments: Iterable[Segment], breaks_s: Sequence[float] = ()) 
             and last.role == segment.role
             and last.role in MEASURED_ROLES
             and rounded(segment.start_s - last.end_s) >= MIN_PAUSE_S
-            and not any(last.end_s <= at_s <= segment.start_s for at_s in breaks_s)
+            and not any(last.end_s <= end_s and start_s <= segment.start_s for start_s, end_s in breaks_s)
         ):
             pauses.append(Pause(last.end_s, segment.start_s, segment.role))
         if last is None or segment.end_s >= last.end_s:
@@ -41,8 +41,8 @@ def pauses_between(segments: Iterable[Segment], breaks_s: Sequence[float] = ()) 
 
 def with_pauses(interview: Interview) -> Interview:
     """Find the pauses from the segments. A wait across a new question, a break or lost audio is no pause."""
-    breaks_s = [event.at_s for event in interview.log]
-    breaks_s += [at_s for question in interview.questions for at_s in (question.start_s, question.end_s)]
+    breaks_s = [(e.at_s, e.at_s + e.lost_s * (e.kind == "dropout")) for e in interview.log]
+    breaks_s += [(at_s, at_s) for question in interview.questions for at_s in (question.start_s, question.end_s)]
     return replace(interview, pauses=pauses_between(interview.segments, breaks_s))
 
 

@@ -2,20 +2,32 @@
 
 import numpy as np
 
+from edge.speech import voice_model as voice_models
+from edge.speech.evidence import Evidence
 from edge.speech.frames import FRAME
+from edge.speech.phrases import Phraser
+from edge.speech.segmentation import WINDOW
 from edge.speech.segmenter import Segmenter
-from edge.speech.voices import find_voices
+from edge.speech.voices import chance, fitted_weights, members_of
+
+_SURELY = 0.9  # a false alarm holds up a visit, and a miss is still caught when the voices are sorted
 
 
 def same_voice(first: np.ndarray, second: np.ndarray, voice_model: str) -> bool:
     """For two samples of a few seconds at 16 kHz. `voice_model` is the recipe's. False if either holds no speech."""
-    audio = np.concatenate([first, second]).astype(np.float32)
+    # Silence keeps the two out of each other's windows, so that they are judged by their sound alone.
+    audio = np.concatenate([np.pad(sample, WINDOW * FRAME) for sample in (first, second)]).astype(np.float32)
 
     def read(start: int, end: int) -> np.ndarray:
-        return np.pad(audio, 1000 * FRAME)[(start + 1000) * FRAME : (end + 1000) * FRAME]
+        return audio[start * FRAME : end * FRAME]
 
+    model = voice_models.load(voice_model)
     pieces = [piece for window in Segmenter(read).advance(len(audio) // FRAME, last=True) for piece in window]
+    phrases = Phraser(read, model).phrases(pieces)
+    sides = members_of(np.array([phrase.start > len(first) // FRAME + 1.5 * WINDOW for phrase in phrases], int))
+    if sides.shape[1] < 2:
+        return False
     return (
-        len({piece.middle * FRAME < len(first) for piece in pieces}) == 2
-        and len(find_voices(pieces, read).centres) == 1
+        chance(Evidence(phrases, model.strangers).of_pairs(sides)[0, 1] @ fitted_weights(model.built_in).of_pairs)
+        > _SURELY
     )

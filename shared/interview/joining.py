@@ -49,4 +49,6 @@ def _worse(first: Quality, second: Quality) -> Quality:
         lost_s=first.lost_s + second.lost_s,
         english_probability=least(first.english_probability, second.english_probability),
         role_doubt=first.role_doubt or second.role_doubt,
+        role_sureness=least(first.role_sureness, second.role_sureness),
+        background_talk_s=first.background_talk_s + second.background_talk_s,
     )

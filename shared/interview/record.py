@@ -13,6 +13,9 @@ from shared.runtime.storage import read_record
 FORMAT_VERSION = 2
 MIN_PAUSE_S = 0.25
 UNINTELLIGIBLE = "[unintelligible]"  # the text of a `Word` that marks speech in which no word could be made out
+# The two kinds of `Quality.role_doubt` that no swap of roles would mend.
+ALIKE_VOICES = "the voices are too alike to be kept apart"
+ASKS_AND_ANSWERS = "one voice seems both to ask and to answer"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +61,7 @@ class Question:
     end_s: float
     found_by: Literal["log", "task file", "file name", "words"] = "log"
     text: str = ""  # the prompt as the script words it
-    timer_s: float | None = None  # how long a logged task should have run
+    timer_s: float | None = None  # how long a timed task should have run
     units: Units | None = None  # what there is to tell of the picture; None if the picture is unknown
 
 
@@ -71,6 +74,8 @@ class Quality:
     lost_s: float = 0.0
     english_probability: float | None = None
     role_doubt: str | None = None  # why it is unclear who the patient is
+    role_sureness: float | None = None  # the chance that the words taken for the patient's are theirs, and nearly all
+    background_talk_s: float = 0.0  # how long talk that is no part of the interview is heard alone
 
 
 @dataclass(frozen=True)

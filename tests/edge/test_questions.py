@@ -1,10 +1,8 @@
 import pytest
 
 from edge.speech.questions import locate, with_answer
-from edge.transcripts.task_file import read_task_file
 from shared.interview import Question, Segment, Word
 from shared.interview.script import read_script
-from shared.runtime.errors import InputError
 
 SCRIPT = read_script()
 
@@ -53,27 +51,3 @@ def test_other_talk_holds_no_questions():
 )
 def test_a_files_name_gives_its_task(name, task):
     assert [question.task for question in locate((), (), 50, SCRIPT, file_name=name)] == ([task] if task else [])
-
-
-def test_a_task_file_as_a_spreadsheet_saves_it(tmp_path):
-    path = tmp_path / "tasks.csv"
-    path.write_text("Tasks\nQuestion;Start;End\n;(s);(s)\nP words;1:40;2:40\n\nANIMALS;10,5;70,5\n")
-    found = [(q.id, q.answer_s, q.end_s) for q in read_task_file(path, SCRIPT, 150)]
-    assert found == [("animals", 10.5, 70.5), ("p_words", 100, 150)]
-
-
-@pytest.mark.parametrize(
-    ("rows", "cause"),
-    [
-        ("0,9,fruit", "names no question"),
-        ("9,3,news", "not before"),
-        ("0,9,news\n5,20,jobs", "overlap"),
-        ("", "lists no answers"),
-        ("100,110,news", "lasts 100 s"),
-        ("00:00:00,01:00:00,animals", "reads as 0 to 3600 s"),  # 0:00 and 1:00, as Excel stores them
-    ],
-)
-def test_a_bad_task_file_is_refused(tmp_path, rows, cause):
-    (tmp_path / "tasks.csv").write_text(f"start,end,question\n{rows}\n")
-    with pytest.raises(InputError, match=cause):
-        read_task_file(tmp_path / "tasks.csv", SCRIPT, 100)

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 import edge
-from edge.interviews.process import process
+from edge.interviews.create import fill
 from edge.speech.audio import read_blocks
 from edge.store.folder import new_folder
+from edge.store.source import Source
 from shared.interview import Visit
+from shared.interview.edits import Guidance
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +37,8 @@ def spliced():
 
 @pytest.fixture(scope="session")
 def run(settings, tmp_path_factory):
-    def run_pipeline(stream, settings=settings, **options):
-        return process(new_folder(tmp_path_factory.mktemp("out"), "visit"), stream, Visit("s1"), settings, **options)
+    def run_pipeline(stream, settings=settings, on_words=None, live=False, **guidance):
+        folder = new_folder(tmp_path_factory.mktemp("out"), "visit")
+        return fill(folder, stream, Visit("s1"), settings, Source(hints=Guidance(**guidance)), on_words, live=live)
 
     return run_pipeline

@@ -41,7 +41,7 @@ def test_nobody_speaks_in_a_pause(parts):
 
 def test_a_wait_across_a_new_question_is_no_pause():
     parts = [Segment(0, 1, "patient"), Segment(2, 3, "patient"), Segment(9, 10, "patient")]
-    assert pauses_between(parts, breaks_s=[5]) == (Pause(1, 2, "patient"),)
+    assert pauses_between(parts, breaks_s=[(5, 5)]) == (Pause(1, 2, "patient"),)
 
 
 @pytest.mark.parametrize("text", ["Um,", "uh...", "Er", "erm.", "UHM", "ummm", "Ah,", "Urr,", "err"])

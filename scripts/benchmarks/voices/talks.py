@@ -1,0 +1,73 @@
+"""The benchmark's talks, each with its pieces and words, which are kept so that a change of threshold costs little."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from pyannote.database.util import load_rttm
+
+from edge.speech import whisper
+from edge.speech.audio import read_blocks
+from edge.speech.diariser import Speech
+from edge.speech.listener import Listener
+from edge.speech.outside_turns import GivenTurns
+from edge.speech.reading import Reading
+from edge.speech.setup import VoiceTurn
+from edge.speech.soundtrack import Soundtrack
+from edge.speech.tape import Tape, to_int16
+from edge.speech.whisper_source import from_identity
+from scripts.benchmarks.voices import cast, interviews, splices
+from scripts.benchmarks.voices.scene import Talk
+from shared.interview.script import read_script
+from shared.runtime.storage import write_file
+
+CACHE = Path(__file__).parents[3] / ".cache" / "voices"
+BASE_EN = from_identity("base.en").identity
+_CALL_ROLES = {"agent": "agent", "caller": "patient"}
+
+
+@contextmanager
+def soundtrack(talk: Talk) -> Iterator[Soundtrack]:
+    with closing(Tape(None)) as tape:
+        tape.append(to_int16(talk.audio))
+        track = Soundtrack(tape)
+        track.events += talk.log
+        yield track
+
+
+def speech_of(talk: Talk, whisper_identity: str) -> Speech:
+    with soundtrack(talk) as track:
+        reading = partial(Reading, track, whisper.load(whisper_identity), read_script(), ())
+        with closing(Listener(track, reading, GivenTurns((), track), None, lambda *_: None)) as listener:
+            return listener.finish(None)[0]
+
+
+def _real(audio: Path) -> Talk:
+    (speakers,) = load_rttm(audio.with_suffix(".rttm")).values()
+    truth = [
+        VoiceTurn(s.start, s.end, _CALL_ROLES.get(who, who)) for s, _, who in speakers.itertracks(yield_label=True)
+    ]
+    return Talk(audio.parent.name, np.concatenate(list(read_blocks(audio))), truth)
+
+
+def talks(data: Path, part: cast.Part, seed: int, whisper_identity: str, cache: Path) -> Iterator[tuple[Talk, Speech]]:
+    makers: dict[str, Callable[[], Talk]] = {
+        audio.stem: partial(_real, audio)
+        for folder in ("calls", "meetings")
+        for audio in cast.every_third(list((data / folder).glob("*.flac")), part)
+    }
+    for make, kinds, takes in ((interviews.interview, interviews.KINDS, 6), (splices.splice, splices.KINDS, 8)):
+        for (at, kind), take in product(enumerate(kinds), range(takes)):
+            rng = np.random.default_rng([seed, part == "aside", takes, at, take])
+            makers[f"{part}-{make.__name__}-{kind}-{take}-{seed}"] = partial(make, data, part, kind, rng)
+    folder = cache / whisper_identity.replace("/", "--")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, made in makers.items():
+        if not (folder / name).exists():
+            talk = made()
+            write_file(folder / name, pickle.dumps((talk, speech_of(talk, whisper_identity))))
+        yield pickle.loads((folder / name).read_bytes())

@@ -1,0 +1,125 @@
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from edge.speech.attribution import attribute
+from edge.speech.diariser import Diarisation
+from edge.speech.packing import Spoken
+from edge.speech.setup import VoiceTurn
+from shared.interview.record import ALIKE_VOICES, ASKS_AND_ANSWERS
+from shared.runtime.errors import InputError
+
+ASKED = ("What has brought you here?", "What did you do last weekend?", "Tell me about your school.", "Do you drive?")
+TOLD = "I went to the market on Saturday, and then I made a pie for the family."
+ABOUT_HIM = "He left the gas on last week, and his brother had to come round."
+
+
+def heard(*remarks, known=None):
+    """The words and turns of (voice, text) in a row, and when the voice "laptop" spoke."""
+    spoken, turns, prompts_s, at = [], [], [], 0
+    for voice, text in remarks:
+        end = at + 30 * len(text.split())
+        if voice == "laptop":
+            prompts_s.append(at / 100)
+        else:
+            spoken += [Spoken(word, at + 30 * n, at + 30 * n + 30) for n, word in enumerate(text.split())]
+            turns.append(VoiceTurn(at / 100, end / 100, voice))
+        at = end + 100
+    return spoken, Diarisation(turns, known or {}), prompts_s
+
+
+def cast(*remarks, known=None):
+    spoken, found, prompts_s = heard(*remarks, known=known)
+    settled = attribute(spoken, found, prompts_s)
+    roles = {t.voice: next(w.role for w in settled.words if w.start_s == t.start_s) for t in found.turns}
+    return roles, settled.doubt
+
+
+def rounds(*replies, asker="a"):
+    return [remark for question in ASKED for remark in ((asker, question), *replies)]
+
+
+@given(st.integers(1, 15), st.booleans())
+def test_the_patient_is_whoever_is_asked_however_little_they_say(words, opens):
+    talk = [("p", "Good morning.")] * opens + rounds(("p", " ".join(TOLD.split()[-words:])))
+    assert cast(*talk) == ({"a": "agent", "p": "patient"}, None)
+
+
+@pytest.mark.parametrize("asker", ["a", "laptop"])
+@pytest.mark.parametrize("added", [TOLD, ABOUT_HIM])
+def test_a_companion_who_says_far_more_is_not_the_patient(asker, added):
+    roles, doubt = cast(*rounds(("p", "Not a lot."), ("c", added), asker=asker))
+    assert (roles["p"], roles["c"], doubt) == ("patient", "companion", None)
+
+
+@pytest.mark.parametrize("first", [TOLD, ABOUT_HIM])
+@pytest.mark.parametrize("own", ["Not a lot.", "I can't remember."])
+def test_a_companion_who_answers_first_is_never_taken_for_the_patient_in_silence(first, own):
+    roles, doubt = cast(*rounds(("c", first), ("p", own)))
+    assert roles["p"] == "patient" or doubt
+
+
+def test_a_patient_who_speaks_at_length_stays_the_patient_beside_a_companion():
+    roles, doubt = cast(*rounds(("p", TOLD), ("c", "He did, yes.")))
+    assert (roles["p"], doubt) == ("patient", None)
+
+
+def test_an_interviewer_who_only_prompts_is_not_the_patient():
+    told = "The boy is on a stool. Is that his sister? She is reaching up, and the water is running over."
+    talk = ("p", told), ("a", "Mm-hm."), ("p", told), ("a", "Anything else?"), ("p", "No."), ("a", "Okay, well done.")
+    assert cast(*talk) == ({"a": "agent", "p": "patient"}, None)
+
+
+def test_two_who_only_tell_are_in_doubt():
+    assert cast(*[("a", TOLD), ("b", TOLD)] * 3)[1]
+
+
+def test_a_sample_decides_and_a_latecomer_is_not_measured():
+    talk = rounds(("patient", "No."), ("0", TOLD), asker="laptop")
+    assert cast(*talk, known={"patient": "patient"}) == ({"patient": "patient", "0": "other"}, None)
+
+
+def test_a_sample_by_someone_who_never_answers_is_in_doubt():
+    assert cast(*rounds(("0", TOLD), asker="laptop"), known={"patient": "patient"})[1]
+
+
+@pytest.mark.parametrize(("moved", "doubt"), [(slice(1, 4, 2), ALIKE_VOICES), (slice(0, 0), None)])
+def test_a_rival_sorting_raises_a_doubt_only_if_it_changes_the_patients_words(moved, doubt):
+    spoken, found, _ = heard(*rounds(("p", TOLD)))
+    rival = [turn.voice.upper() for turn in found.turns]
+    rival[moved] = "A" * len(rival[moved])
+    settled = attribute(spoken, replace(found, rivals=[(0.4, rival)]))
+    assert settled.doubt == doubt and (settled.sureness < 0.61) == bool(doubt)
+
+
+def test_one_voice_that_asks_and_answers_is_in_doubt_but_a_patients_own_questions_are_not():
+    for remarks, doubt in (
+        (rounds(("a", "No.")), ASKS_AND_ANSWERS),
+        ([("a", f"{TOLD} What was it called? Did I tell you that? Oh, what is the word?")], None),
+    ):
+        spoken, found, _ = heard(*remarks)
+        assert attribute(spoken, replace(found, rivals=[(1, ["a"] * len(remarks))])).doubt == doubt
+
+
+def test_roles_for_the_wrong_number_of_voices_are_refused():
+    with pytest.raises(InputError, match="names 1 voices, but 2"):
+        attribute(*heard(*rounds(("p", TOLD))), roles=["patient"])
+
+
+def test_in_real_consultations_the_doctor_asks_and_the_patient_is_found(public_data):
+    doctors = sorted((public_data / "transcripts" / "consultations").glob("*_doctor.TextGrid"))
+    assert doctors
+    for doctor in doctors:
+        said = [
+            (float(start_s), who, text)
+            for who in ("doctor", "patient")
+            for start_s, marked in re.findall(
+                r'xmin = (\S+)\s+xmax = \S+\s+text = "(.+)"',
+                doctor.with_name(doctor.name.replace("doctor", who)).read_text(),
+            )
+            if (text := re.sub("<.*?>", "", marked).strip())
+        ]
+        assert cast(*(remark[1:] for remark in sorted(said))) == ({"doctor": "agent", "patient": "patient"}, None)

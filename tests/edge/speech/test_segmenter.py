@@ -1,0 +1,40 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from edge.speech.segmenter import Segmenter, runs
+
+
+def reader(audio):
+    padded = np.pad(audio.astype(np.float32), 160_000)
+    return lambda start, end: padded[(start + 1000) * 160 : (end + 1000) * 160]
+
+
+def pieces_of(audio, stops=()):
+    segmenter, frames = Segmenter(reader(audio)), len(audio) // 160
+    early = [piece for stop in sorted(stops) for window in segmenter.advance(min(stop, frames)) for piece in window]
+    return early + [piece for window in segmenter.advance(frames, last=True) for piece in window]
+
+
+@pytest.fixture(scope="module")
+def long_talk(said, spliced):
+    audio = spliced(0.2, said("p_words"), 0.4, said("animals"), 3, said("school"))
+    return audio, [(piece.start, piece.end) for piece in pieces_of(audio)]
+
+
+@settings(max_examples=8)
+@given(st.lists(st.integers(0, 2600), max_size=20))
+def test_pieces_do_not_depend_on_when_the_audio_arrives(long_talk, stops):
+    audio, expected = long_talk
+    assert [(piece.start, piece.end) for piece in pieces_of(audio, stops)] == expected
+    assert np.all(np.diff(np.ravel(expected)) >= 0)
+
+
+@given(st.lists(st.booleans(), max_size=60), st.integers(0, 6))
+def test_runs_cover_the_mask_and_keep_only_long_gaps(mask, bridge):
+    found = runs(np.array(mask, bool), bridge)
+    assert {at for start, end in found for at in range(start, end) if mask[at]} == set(np.flatnonzero(mask))
+    assert all(after[0] - before[1] >= max(bridge, 1) for before, after in pairwise(found))
