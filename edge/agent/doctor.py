@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.agent.conductor import LONGEST_DELAY_S
 from edge.agent.sounds import load_cues
+from edge.agent.voice import LONGEST_DELAY_S
 from edge.capture import echo
 from edge.capture.devices import Kind, find_device, list_devices
 from edge.capture.level import CLIPPING, NOTHING_HEARD, decibels
@@ -118,7 +118,9 @@ def check_disk(out: Path) -> str:
     except OSError as error:
         raise SetupError(f"{out} can't be written ({error.strerror}). Use a folder of your own.") from None
     if waiting := plan.cut_short(out):
-        raise SetupError(f"Interviews that were cut short: {len(waiting)}. Finish them with `edge recover`.")
+        raise SetupError(
+            f"Interviews that were cut short: {len(waiting)}. Finish them under Visits, or run `edge recover`."
+        )
     free = plan.free_mb(out)
     return f"{free / 1000:,.1f} GB free for {out}; an hour's interview needs {plan.MB_PER_HOUR / 1000:.1f} GB at most."
 
@@ -130,7 +132,9 @@ def check_models(settings: Settings) -> str:
     if not settings.diariser:
         speech += f" {voice_model_source.describe(settings.recipe.voice_model)}"
     if settings.model is None:
-        return f"{speech} Visits will not be scored until a model is installed with `edge models import`."
+        return (
+            f"{speech} Visits will not be scored until a model is imported, on the page or with `edge models import`."
+        )
     if reason := why_no_score(settings.model.info):
         raise SetupError(f"{settings.model.name} will score no one. {reason}")
     simulated = ", trained on SIMULATED data" if settings.model.info.simulated else ""

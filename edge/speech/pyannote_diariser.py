@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.speech.setup import Turn
+from edge.speech.setup import VoiceTurn
 from shared.interview import SAMPLE_RATE
 from shared.runtime.errors import InputError, SetupError, how_to_install
 from shared.runtime.hub import revision_of
@@ -41,7 +41,7 @@ def identity(source: str) -> str:
     return f"{PREFIX}folder@{revision_of(shown)}"
 
 
-def diarise(source: str, audio: np.ndarray, speakers: int | None) -> list[Turn]:
+def diarise(source: str, audio: np.ndarray, speakers: int | None) -> list[VoiceTurn]:
     return _run(source, audio, speakers, offline=True)
 
 
@@ -91,7 +91,7 @@ def _config(source: str) -> Path:
         raise SetupError(f"The diariser {source} could not be downloaded ({type(error).__name__}). {ACCEPT}") from None
 
 
-def _run(source: str, audio: np.ndarray, speakers: int | None, *, offline: bool) -> list[Turn]:
+def _run(source: str, audio: np.ndarray, speakers: int | None, *, offline: bool) -> list[VoiceTurn]:
     command = [sys.executable, "-m", __spec__.name, source, str(speakers or 0)]
     environment = os.environ | ({"HF_HUB_OFFLINE": "1"} if offline else {})
     # The library's own output is dropped: it is noise, and its errors can quote the data.
@@ -101,7 +101,7 @@ def _run(source: str, audio: np.ndarray, speakers: int | None, *, offline: bool)
     if "error" in answer:
         mend = f"Check its {CONFIG}." if Path(source).is_dir() else ACCEPT
         raise SetupError(f"The pyannote pipeline {source} failed ({answer['error']}). {mend}")
-    return [Turn(*turn) for turn in answer["turns"]]
+    return [VoiceTurn(*turn) for turn in answer["turns"]]
 
 
 def _serve(source: str, speakers: int) -> list[tuple[float, float, str]]:

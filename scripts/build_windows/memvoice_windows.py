@@ -8,6 +8,7 @@ from pathlib import Path
 
 SITE_MODEL, SITE_KEY = "site-model.memvoice", "site-key.pub"
 PYTHON = Path(sys.prefix)
+LAST_RESORT = "If this goes on, run memvoice's installer again. Interviews and models are kept."
 ERROR_ON_TOP = 0x10 | 0x10000 | 0x40000  # MB_ICONERROR, MB_SETFOREGROUND, MB_TOPMOST
 
 
@@ -24,10 +25,10 @@ def page() -> None:
         except SystemExit as ended:
             if ended.code:
                 said.seek(0)
-                _show("Error: " + said.read().decode(errors="replace").rpartition("Error: ")[2].strip())
+                _show(said.read().decode(errors="replace").rpartition("Error: ")[2].strip())
             raise
         except Exception as error:
-            _show(f"memvoice is damaged ({type(error).__name__}). Run its installer again: interviews are kept.")
+            _show(f"memvoice could not start ({type(error).__name__}).")
             raise
 
 
@@ -68,7 +69,7 @@ def _set_on_path(present: bool) -> None:
 def _show(message: str) -> None:
     import ctypes
 
-    ctypes.windll.user32.MessageBoxW(None, message, "memvoice", ERROR_ON_TOP)
+    ctypes.windll.user32.MessageBoxW(None, f"{message}\n\n{LAST_RESORT}", "memvoice", ERROR_ON_TOP)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,16 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from scripts.simulator.visit import await_question, browser_page, lines, prepare
+from scripts.build_windows.runtime import FOLDER, LIBRARIES
+from scripts.simulator.visit import (
+    await_question,
+    browser_page,
+    choose_passcode,
+    lines,
+    prepare,
+    skip_introduction,
+    unlock,
+)
 from scripts.windows_check.laptop import Laptop, until
 from scripts.windows_check.wine import PATIENCE_S
 from shared.interview import SAMPLE_RATE, read_interview
@@ -34,17 +43,19 @@ def visit(laptop: Laptop) -> str:
     answer = lines().answers["weekend"][: 6 * SAMPLE_RATE]  # decoded before anyone is asked to speak
     with browser_page() as page, click_shortcut(laptop):
         page.goto(until(lambda: link.read_text().strip()))
+        choose_passcode(page)
         prepare(page, wine.room, "W01")
         wine.run(laptop.installer, "/S", status=2)  # no upgrade under a running visit
         page.locator("#begin").click()
+        skip_introduction(page)
         await_question(page, 1)
         wine.room.say(answer)
         page.locator("#stop").click()
         page.locator("#finish").click()
+        page.locator("#really-finish").click()
         expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
         report = until(lambda: next(laptop.home.glob("interviews/*/report.html"), None))
-        page.locator("#word").fill("nurse")
-        page.keyboard.press("Enter")
+        unlock(page, "For the nurse")
         page.locator("#quit").click()
     interview = read_interview(report.with_name("interview.json"))
     assert interview.words
@@ -52,12 +63,12 @@ def visit(laptop: Laptop) -> str:
 
 
 def failed_start(laptop: Laptop) -> str:
-    site = laptop.home / "site.json"
-    site.write_text("{")
+    library = laptop.program / FOLDER / LIBRARIES / "typer"
+    quarantined = library.rename(laptop.work / library.name)
     dialog = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "^memvoice$", "windowfocus", "--sync"]
     try:
         with click_shortcut(laptop):
             subprocess.run([*dialog, "key", "Return"], env=laptop.wine.environment, check=True, timeout=PATIENCE_S / 3)
     finally:
-        site.unlink()
-    return "a damaged site file is shown in a dialog"
+        quarantined.rename(library)
+    return "a library that has gone missing is reported in a dialog"

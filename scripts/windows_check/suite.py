@@ -13,29 +13,26 @@ TEST_S = 600
 
 
 def run_tests(laptop: Laptop) -> str:
-    """A file at a time, as on Windows a test that runs out of time ends the process."""
     python, checkout = laptop.program / runtime.FOLDER, laptop.work / "checkout"
-    runtime.add_wheels(python, "--requirement", "pyproject.toml", "--extra", "dev", "pytest-timeout")
+    runtime.add_wheels(python, "--requirement", "pyproject.toml", "--extra", "dev", "pytest-timeout", "pytest-xdist")
     (python / "edge.exe").write_bytes(runtime.launcher("python.exe"))  # where the tests look for it
     for part in ("tests", "scripts", "docs"):
         shutil.copytree(runtime.ROOT / part, checkout / part, dirs_exist_ok=True)
     shutil.copy(runtime.ROOT / "pyproject.toml", checkout)
-    outcomes: Counter[str] = Counter()
-    for file in [path for part in ("shared", "edge") for path in sorted(checkout.glob(f"tests/{part}/**/test_*.py"))]:
-        report = laptop.work / f"{file.parent.name}-{file.stem}.xml"
-        options = (f"--timeout={TEST_S}", "--junitxml", report)
-        testing = laptop.wine.start(python / "python.exe", "-m", "pytest", file, *options, cwd=checkout)
-        report.with_suffix(".log").write_text(testing.communicate()[0])
-        if not report.exists():
-            outcomes[f"FAILED to finish: {file.name}"] += 1
-            continue
-        outcomes.update(_outcome(case, file.name) for case in ElementTree.parse(report).iter("testcase"))
+    report = laptop.work / "tests.xml"
+    # In a worker, as on Windows a test that runs out of time ends its process.
+    options = ("-v", "-n1", "--max-worker-restart=20", f"--timeout={TEST_S}", "--continue-on-collection-errors")
+    command = (python / "python.exe", "-u", "-m", "pytest", "tests/shared", "tests/edge", "--junitxml", report)
+    with laptop.wine.start(*command, *options, cwd=checkout) as testing, report.with_suffix(".log").open("w", 1) as log:
+        log.writelines(testing.stdout or ())  # Python under Wine can't start with a file as its output
+    outcomes = Counter(map(_outcome, ElementTree.parse(report).iter("testcase")))
     summary = "".join(f"\n  {count:4} {outcome}" for outcome, count in outcomes.most_common())
     assert "FAILED" not in summary, summary
     return summary
 
 
-def _outcome(case: ElementTree.Element, file: str) -> str:
+def _outcome(case: ElementTree.Element) -> str:
+    file = case.get("classname") or case.get("name")
     if (skipped := case.find("skipped")) is not None:
         return f"skipped: {skipped.get('message')}"
     if posix := _POSIX_ONLY.search(case.findtext("error", "")):
