@@ -65,9 +65,10 @@ def read_diagnoses(path: Path, options: SheetOptions | None = None, *, labelled:
     days, seen, born = dates("date"), dates("visit date"), dates("born")
     ages, educations = _years(sheet, at.get("age")), _years(sheet, at.get("education"))
     aged_at_diagnosis = "age" in at and "diagnosis" in name_key(sheet.header[at["age"]])
-    others, behind = other_columns(sheet, at.values(), list(map(subject_key, codes)), options.carry)
-    _say_what_was_read(sheet, at, list(others), behind)
-    others = {role: cells(role) for role in ("split", "mmse", "first_language") if role in at} | others
+    renamed = {sheet.header[at.pop(role)]: role for role in ("mmse", "first_language") if role in at}
+    carried, behind = other_columns(sheet, at.values(), list(map(subject_key, codes)), options.carry)
+    _say_what_was_read(sheet, at, list(carried), behind)
+    others = {"split": cells("split")} | {renamed.get(name, name): column for name, column in carried.items()}
     diagnoses = []
     for row, code in enumerate(codes):
         if not code and labels[row]:
@@ -102,7 +103,7 @@ def _first(sheet: Sheet, role: str) -> int | None:
 
 def _say_what_was_read(sheet: Sheet, at: dict[str, int], carried: list[str], behind: list[str]) -> None:
     log = logging.getLogger("memvoice")
-    read = ", ".join(f"{role.replace('_', ' ')} from {sheet.header[position]!r}" for role, position in at.items())
+    read = ", ".join(f"{role} from {sheet.header[position]!r}" for role, position in at.items())
     also = f" Carried as descriptions: {', '.join(map(repr, carried))}." if carried else ""
     log.info("Read %s: %s.%s", Path(sheet.source).name, read, also)
     if behind:

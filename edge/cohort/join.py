@@ -52,11 +52,12 @@ def joined(
         best = {value for rank, value in ranks if rank == min(rank for rank, _ in ranks)}
         return best.pop() if len(best) == 1 else None
 
+    timely = [row for row in related if gap_days(row) <= max_gap_days and not _is_other_visit(row.visit, visit)]
+
     def other(name: str) -> str | None:
         """A number, such as a test's score, may be true only of its own time."""
         changes = any(is_number(row.others.get(name, "")) for row in rows)
-        among = [row for row in related if gap_days(row) <= max_gap_days] if changes else rows
-        return nearest(among, lambda row: row.others.get(name))
+        return nearest(timely if changes else rows, lambda row: row.others.get(name))
 
     return replace(
         chosen,
@@ -110,6 +111,10 @@ def _check_one_person(rows: Sequence[Diagnosis]) -> None:
                 f"lines {', '.join(str(row.line) for row in rows)} are of two {what}, so may be two people's; give "
                 "each person their own code, or one person's rows the same",
             )
+
+
+def _is_other_visit(first: str | None, second: str | None) -> bool:
+    return bool(first and second and first.isdigit() and second.isdigit() and first != second)
 
 
 def _age_on(day: date | None, row: Diagnosis) -> float | None:

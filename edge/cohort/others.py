@@ -15,7 +15,7 @@ RARE = "other"  # stands for a word that only one person has, which could be a n
 
 _BOOKKEEPING = re.compile(r"redcap .*|.* complete|unnamed \d+|")
 _HARMLESS = re.compile(
-    r"(.* )?(language|ethnicity|hand|handedness|hearing|apoe|smok\w+|accent|gender|microphone)( .*)?"
+    r"(.* )?(language|tongue|ethnicity|hand|handedness|hearing|apoe|smok\w+|accent|gender|microphone)( .*)?"
 )
 _PLAIN_ANSWERS = {"yes", "no", "y", "n", "true", "false", "left", "right", "none", "mild", "moderate", "severe"}
 _LONG_NUMBER = re.compile(r"\+?(\d[ -]?){6,}|0\d+")  # a hospital's or a telephone's
@@ -42,9 +42,8 @@ def other_columns(
 
 def _made_safe(words: str, cells: list[str], subjects: Sequence[str]) -> list[str] | None:
     filled = [cell for cell in cells if cell]
-    is_score = TEST_SCORE.fullmatch(words) and not DATE.fullmatch(words)
-    if is_score and any(map(is_number, filled)):
-        scores = (re.sub(r" ?/ ?(30|100)$", "", cell) for cell in cells)
+    scores = [re.sub(r" ?/ ?(30|100)$", "", cell) for cell in cells]
+    if TEST_SCORE.fullmatch(words) and not DATE.fullmatch(words) and any(map(is_number, scores)):
         return [score if is_number(score) else "" for score in scores]  # "declined" is no score
     if any(pattern.fullmatch(words) for pattern in (IDENTIFIER, DATE, PERSONAL)):
         return None

@@ -88,6 +88,8 @@ def summary(path: Path, cohort: Cohort) -> str:
             f"{corrected} corrected visits are measured from Whisper's words, like the rest, with their corrected "
             "speakers. For the corrected words alone, add `transcripts=corrected`."
         )
+    if undated := sum(bool(row.diagnosis and row.diagnosis.day and not row.entries[0].day) for row in cohort.rows):
+        lines.append(f"Visits with no date, whose diagnosis may be of another time: {undated}. `edge mend` sets one.")
     if any(row.entries[0].visit.simulated for row in cohort.rows):
         lines.append("The interviews are SIMULATED.")
     return "\n".join(lines)

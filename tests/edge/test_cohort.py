@@ -1,8 +1,12 @@
 import csv
+import os
+import re
 import shutil
-from dataclasses import replace
+import sys
+from dataclasses import astuple, replace
 from functools import partial
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -12,7 +16,7 @@ from edge.cli import app
 from edge.interviews.create import fill
 from edge.speech.audio import read_blocks
 from edge.store.folder import finished, new_folder, read_features, store
-from edge.store.source import Source
+from edge.store.source import Source, read_source
 from shared.features.catalogue import NAMES
 from shared.interview import Quality, Visit, read_interview
 from shared.runtime.errors import InputError
@@ -43,6 +47,7 @@ def add(heard):
         soundfile.write(folder / "audio.flac", audio, rate)
         interview = replace(heard.interview, visit=Visit(subject, date, **visit or {}), **changes)
         write_record(folder / "interview.json", interview)
+        write_record(folder / "result.json", replace(heard.result, subject=subject))
         return folder
 
     return add
@@ -58,7 +63,7 @@ def add_alike(add, monkeypatch):
 @pytest.fixture
 def cohort(tmp_path):
     def cohort(sheet, *options, keep=("--keep-failed",)):
-        (tmp_path / "dx.csv").write_text(sheet)
+        (tmp_path / "dx.csv").write_text(sheet, "utf-8")
         result = edge("cohort", tmp_path / "dx.csv", "--out", tmp_path / "t.csv", "--workers", 1, *keep, *options)
         return list(csv.DictReader((tmp_path / "t.csv").read_text("utf-8").splitlines())), result.stdout
 
@@ -211,3 +216,145 @@ def test_the_table_never_replaces_another_file(add, tmp_path):
     (tmp_path / "dx.csv").write_text("subject,label\nP1,HC\n")
     with pytest.raises(InputError, match="not a table made by"):
         edge("cohort", tmp_path / "dx.csv", "--out", tmp_path / "dx.csv")
+
+
+@pytest.fixture
+def record(spoken_file, tmp_path):
+    """Save a short recording, each with a sound of its own."""
+    audio, rate = soundfile.read(spoken_file)
+    starts_s = iter([0.3, 2, 6.2, 7.5, 1.1])
+
+    def record(name):
+        path, start = tmp_path / "in" / name, round(next(starts_s) * rate)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file:
+            soundfile.write(file, audio[start : start + 2 * rate][:: 1 if start % 3 else -1], rate, format="FLAC")
+        return path
+
+    return record
+
+
+def analyse(*arguments):
+    return edge("analyse", *arguments, "--whisper", "base.en", "--workers", 1)
+
+
+def codes():
+    return sorted(read_interview(folder / "interview.json").visit.subject for folder in finished(store()))
+
+
+def test_two_clinics_p01_never_share_a_diagnosis(record, cohort, tmp_path):
+    york, leeds = record("york/P01.flac"), record("leeds/P01.flac")
+    both = analyse(tmp_path / "in")
+    assert both.exit_code == 2 and "0 analysed, 0 done before, 2 failed" in both.stderr
+    analyse(york)
+    with pytest.raises(InputError, match="may be someone else's"):
+        analyse(leeds)
+    analyse(leeds, "--subject", "L01")
+    assert "0 analysed, 2 done before, 0 failed" in analyse(tmp_path / "in").stderr and codes() == ["L01", "P01"]
+    for folders in ([], [tmp_path / "in"]):
+        rows, printed = cohort("subject,label,age\nP01,ND,80\n", *folders)
+        assert [(row["subject"], row["label"]) for row in rows] == [("P01", "ND")]
+        assert re.search(r"L01 \(.*\): not in the sheet\. Left out", printed)
+    rows, _ = cohort("subject,label\nP01,ND\nL01,HC\n", tmp_path / "in")
+    assert [(row["subject"], row["label"]) for row in rows] == [("L01", "HC"), ("P01", "ND")]
+
+
+def test_a_mended_code_wins_over_the_name_of_a_recording_that_has_moved(record, cohort, tmp_path):
+    record("P01.flac"), record("P02.flac")
+    analyse(tmp_path / "in")
+    edge("mend", store() / "P01", "--subject", "P09")
+    moved = (tmp_path / "in").rename(tmp_path / "moved")
+    rows, _ = cohort("subject,label\nP01,ND\nP02,HC\nP09,MCI\n", moved)
+    assert [(row["subject"], row["label"]) for row in rows] == [("P02", "HC"), ("P09", "MCI")]
+    assert codes() == ["P02", "P09"] and read_source(store() / "P02").path == str(moved / "P02.flac")
+
+
+def test_the_sheet_puts_earlier_guesses_right_for_good(record, cohort, tmp_path):
+    for name in ("S1-V01.flac", "S1-V02.flac", "P1_part1.flac", "P1_part2.flac"):
+        record(name)
+    analyse(tmp_path / "in")
+    assert codes() == ["P1", "P1", "S1", "S1"]
+    rows, _ = cohort("subject,label\nS1-V01,ND\nS1-V02,HC\nP1,MCI\n")
+    assert [(row["subject"], row["label"], row["visit"]) for row in rows] == [
+        ("P1", "MCI", "1"),
+        ("S1-V01", "ND", "1"),
+        ("S1-V02", "HC", "1"),
+    ]
+    assert "4 done before" in analyse(tmp_path / "in").stderr and codes() == ["P1", "P1", "S1-V01", "S1-V02"]
+
+
+def test_namesakes_that_an_earlier_release_merged_wait_for_someones_word(add, cohort, tmp_path):
+    folders = [add("P01"), add("P01"), add("P02")]
+    for folder, path in zip(folders, ("/york/P01.wav", "/leeds/P01.wav", "/york/P02.wav"), strict=True):
+        write_record(folder / "source.json", Source(path, path, format_version=1))
+    sheet = "subject,label\nP01,ND\nP02,HC\n"
+    rows, printed = cohort(sheet)
+    assert [row["subject"] for row in rows] == ["P02"] and "Not clear whose they are (2)" in printed
+    edge("mend", folders[1], "--subject", "P01")
+    assert [row["subject"] for row in cohort(sheet)[0]] == ["P01", "P01", "P02"]
+    (tmp_path / "laptop").mkdir()
+    add("P02").rename(tmp_path / "laptop/P02")
+    rows, printed = cohort(sheet, store(), tmp_path / "laptop")
+    assert [row["subject"] for row in rows] == ["P01", "P01"] and "move them into one folder" in printed
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_a_latin_1_name_is_analysed_once_and_joined(record, cohort, tmp_path):
+    record(os.fsdecode(b"caf\xe9/Zo\xeb.flac"))
+    (tmp_path / "in/notes.docx").touch()
+    assert "Passed over, as they hold no sound: notes.docx" in analyse(tmp_path / "in").stderr
+    rows, printed = cohort("subject,label\nZoë,HC\n", tmp_path / "in")
+    assert rows[0]["subject"] == "Zoë" and "0 interviews had to be measured" in printed
+
+
+def test_one_recording_in_two_codecs_is_a_duplicate(spoken_file, record, cohort, tmp_path):
+    record("C.flac")
+    audio, rate = soundfile.read(spoken_file, dtype="float32")
+    for name, codec, sound in (("A.mp3", "mp3", audio), ("B.m4a", "aac", audio[rate // 4 :] / 3)):
+        with av.open(tmp_path / "in" / name, "w") as media:
+            track = media.add_stream(codec, 22050, layout="mono", bit_rate=32000)
+            frame = av.AudioFrame.from_ndarray(sound[None], "flt", "mono")
+            frame.sample_rate = rate
+            media.mux(track.encode(frame) + track.encode(None))
+    rows, printed = cohort("subject,label\nA,HC\nB,HC\nC,ND\n", tmp_path / "in", "--whisper", "base.en")
+    assert [row["subject"] for row in rows] == ["C"] and "the same recording stands under A, B" in printed
+
+
+def test_descriptions_and_the_flow_reach_the_trainer(add, cohort, tmp_path):
+    add("P1", "2024-03-01", visit={"first_language": "Welsh"})
+    for subject in ("P1", "P2", "P3", "stranger"):
+        add(subject, "2020-03-01")
+    sheet = "id,name,dx,date,sex,MoCA\nP1,SECRET,AD,2024-03-11,2,21\nP2,,,,1,\nP3,SECRET,HC,,1,29\nP4,,HC,,,\n"
+    (first, _), _ = cohort(sheet, "--label-map", "AD=ND", "--sex-codes", "1=M,2=F")
+    assert [first[name] for name in ("label", "sex", "diagnosis_gap_days", "first_language")] == [
+        "ND",
+        "F",
+        "10",
+        "Welsh",
+    ]
+    table = read_table(tmp_path / "t.csv")
+    assert table.features == NAMES and table.numbers("moca").tolist() == [21, 29]
+    assert "SECRET" not in (tmp_path / "t.csv").read_text("utf-8")
+    assert [astuple(step) for step in table.flow] == [
+        ("In the sheet, or recorded", 5, 5),
+        ("No recording", 1, 0),
+        ("Not in the sheet of diagnoses", 1, 1),
+        ("No diagnosis", 1, 1),
+        ("The diagnosis is too far from the visit", 0, 1),
+        ("In the table", 2, 2),
+    ]
+
+
+def test_an_edited_table_is_never_replaced_but_a_withdrawal_is_no_edit(add, cohort, tmp_path):
+    add("P1"), add("P2"), add("P3")
+    sheet, path = "subject,label\nP1,HC\nP2,ND\nP3,ND\n", tmp_path / "t.csv"
+    cohort(sheet)
+    edge("forget", "P2", "--yes")
+    assert [astuple(step) for step in read_table(path).flow[1:]] == [("Withdrew", 1, 1), ("In the table", 2, 2)]
+    assert len(cohort(sheet)[0]) == 2
+    path.write_text(path.read_text("utf-8").replace("P1,HC", "P1,MCI"), "utf-8")
+    edge("forget", "P3", "--yes")
+    with pytest.raises(InputError, match="has been changed since it was written"):
+        cohort(sheet)
+    (tmp_path / "t.flow.json").unlink()
+    assert cohort(sheet)[0][0]["label"] == "HC" and "P1,MCI" in (tmp_path / "t.earlier-1.csv").read_text("utf-8")

@@ -1,3 +1,4 @@
+import logging
 from contextlib import suppress
 from datetime import date, datetime
 
@@ -6,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.cohort.columns import SheetOptions
+from edge.cohort.columns import SheetOptions, read_pairs
 from edge.cohort.dates import read_dates
 from edge.cohort.diagnoses import Diagnosis, read_diagnoses
 from edge.cohort.join import NoDiagnosis, diagnosis_at, joined
-from edge.cohort.labels import Labels
+from edge.cohort.labels import Labels, read_labels
 from shared.runtime.errors import InputError
 from shared.table.sheet import Sheet
 
@@ -150,3 +151,111 @@ def test_a_code_that_a_spreadsheet_made_a_number_is_named_and_not_joined(code, m
     labels = Labels([Diagnosis(mangled, "HC", line=4)])
     assert labels.rows_of(code) == []
     assert f"line 4 has {mangled}" in labels.why_unmatched(code)
+
+
+@pytest.fixture
+def visit_of(tmp_path, caplog, monkeypatch):
+    """What a sheet says of one of P1's visits."""
+    monkeypatch.setattr(logging.getLogger("memvoice"), "propagate", True)
+    caplog.set_level(logging.INFO, "memvoice")
+
+    def visit_of(text, day=None, visit=None, max_gap_days=365, **options):
+        (tmp_path / "s.csv").write_text(text, "utf-8")
+        rows = read_labels([tmp_path / "s.csv"], (), SheetOptions(**options)).rows_of("P1")
+        return joined(rows, day and date.fromisoformat(day), visit, (), max_gap_days)
+
+    return visit_of
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "role", "choice"),
+    [
+        ("id,Diagnosis,Final diagnosis", "P1,MCI,ND", "label", "final diagnosis"),
+        ("id,Diagnosis,dx_12_months", "P1,,ND\nP2,HC,HC", "label", "dx_12_months"),
+        ("id,group,label", "P1,A,ND", "label", "label"),
+        ("record_id,Study ID,dx", "1,P1,ND", "subject", "study id"),
+        ("id,dx,MDT date,Diagnosis date", "P1,ND,2024-01-01,2020-01-01", "date", "mdt date"),
+    ],
+)
+def test_candidates_that_disagree_need_a_choice(visit_of, header, cells, role, choice):
+    with pytest.raises(InputError, match=f"differ on line 2. Choose one with `{role}_column=`"):
+        visit_of(f"{header}\n{cells}\n")
+    assert visit_of(f"{header}\n{cells}\n", "2024-01-01", **{role: choice}).label == "ND"
+
+
+def test_it_always_says_which_columns_were_read(visit_of, caplog):
+    assert visit_of("ID,Dx,Final diagnosis,Group,Age at diagnosis\nP1,mci,MCI,,70\n").label == "MCI"
+    assert "subject from 'ID', label from 'Dx', age from 'Age at diagnosis'" in caplog.text
+
+
+REDCAP = """\
+record_id,redcap_event_name,redcap_repeat_instrument,redcap_data_access_group,age_at_visit,sex,moca_total,dx,a_complete
+P1,baseline_arm_1,,north,74,0,23,,2
+P1,consensus_arm_1,,north,,,,MCI,
+P1,consensus_arm_1,medication,north,,,,,
+P1,visit_2_arm_1,,north,75,,,,2
+"""
+
+
+def test_redcaps_rows_for_each_event_are_put_together(visit_of, caplog):
+    row = visit_of(REDCAP, visit="baseline")
+    assert (row.label, row.age, row.sex, row.site, row.others) == ("MCI", 74, "0", "north", {"moca_total": "23"})
+    assert "sex_codes=" in caplog.text
+    row = visit_of(REDCAP, visit="2", sex_codes={"0": "female", "1": "M"})
+    assert (row.label, row.age, row.sex, row.others) == ("MCI", 75, "F", {})
+    assert visit_of("id,dx,visit,mmse\nP1,ND,1,20\n", visit="2").others == {}
+
+
+def test_an_old_diagnosis_needs_leave_and_age_is_taken_at_the_visit(visit_of):
+    sheet = "id,dx,diagnosis date,age,mmse\nP1,MCI,2016-03-01,66,27\n"
+    with pytest.raises(NoDiagnosis, match=r"2,922 days.*`max_gap=`"):
+        visit_of(sheet, "2024-03-01")
+    assert visit_of(sheet, "2024-03-01", max_gap_days=3000).age == 74
+    row = visit_of(f"{sheet}P1,ND,2024-09-01,,\n", "2024-03-01")
+    assert (row.label, row.age, row.others) == ("ND", 74, {})
+    assert visit_of("id,dx,diagnosis date,visit date,age\nP1,ND,2023-04-01,2024-03-01,74\n", "2024-03-01").age == 74
+    born = visit_of("id,dx,DOB\nP1,ND,13/03/48\n", "2024-03-01")
+    assert (born.age, born.others) == (75, {})
+
+
+@pytest.mark.parametrize(("column", "first", "second"), [("site", "York", "Leeds"), ("sex", "F", "M")])
+def test_two_peoples_rows_are_not_one_changing_diagnosis(visit_of, column, first, second):
+    with pytest.raises(NoDiagnosis, match="may be two people's"):
+        visit_of(f"id,dx,date,{column}\nP1,HC,2023-06-01,{first}\nP1,ND,2024-01-01,{second}\n", "2024-01-01")
+
+
+def test_rare_labels_are_listed_and_can_be_mapped(visit_of, caplog):
+    labels = ["Alzheimer\u2019s disease", "AD", "awaiting MDT", "Vascular, mixed", "seen with her son Mr SECRET today"]
+    sheet = "id;dx\n" + "".join(f"P{number};{label}\n" for number, label in enumerate(labels, 1))
+    visit_of(sheet)
+    assert "Rare, with under 5 people: AD, Alz" in caplog.text and "AD may be Alzheimer" in caplog.text
+    assert "Line 6 of the sheet has a remark" in caplog.text and not {"SECRET", "MDT"} & set(caplog.text.split())
+    pairs = read_pairs(["ad=ND,Alzheimer's Disease=nd", "Vascular, mixed="], "label_map")
+    assert visit_of(sheet, label_map=pairs).label == "ND" and "Classes: ND 2." in caplog.text
+    with pytest.raises(InputError, match="OLD=NEW"):
+        read_pairs(["AD"], "label_map")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "carried"),
+    [
+        ("MoCA", lambda n: "declined" if n == 3 else f"{20 + n}/30", "21"),
+        ("Years ill", lambda n: n / 2, "0.5"),
+        ("Hearing aid", lambda n: "yes" if n == 1 else "no", "yes"),
+        ("Came with", lambda n: "Ann Smith" if n == 1 else ("wife", "son")[n % 2], "other"),
+        ("Who", lambda n: f"Ann Smith{'abcdefghij'[n]}", None),
+        ("Surname", lambda n: "Smith", None),
+        ("Seen by", lambda n: "Dr Smith", None),
+        ("Postcode", lambda n: "S10 2TN", None),
+        ("Hospital no.", lambda n: n, None),
+        ("K", lambda n: 4_000_000 + n, None),
+        ("Home", lambda n: f"0114 222 000{n}", None),
+        ("Scan", lambda n: "2024-03-01", None),
+        ("Year of birth", lambda n: 1940 + n, None),
+    ],
+)
+def test_other_columns_are_carried_unless_they_could_identify_someone(visit_of, caplog, name, cell, carried):
+    sheet = f"subject,label,{name}\n" + "".join(f"P{n},HC,{cell(n)}\n" for n in range(10))
+    assert visit_of(sheet).others.get(name) == carried
+    assert (f"identify someone: {name!r}" in caplog.text) == (carried is None)
+    assert visit_of(sheet, carry=[name]).others[name] == str(cell(1))

@@ -10,6 +10,7 @@ from shared.features.catalogue import NAMES
 from shared.interview.recipe import Recipe
 from shared.runtime.errors import InputError
 from shared.table import read_table
+from shared.table.columns import doubts_from_values
 from shared.table.sheet import write_csv
 
 CLEAN = """subject,label,age,sex,mean_gap,total_time
@@ -115,6 +116,16 @@ def test_one_person_and_one_class_have_one_spelling(read):
         ("enrolled", lambda row, person: 100 + person**2, "numbers the rows"),
         ("hosp", lambda row, person: 4_000_000 + person * 7919 % 1000, "numbers the rows"),
         ("digits", lambda row, person: person * 37 % 101, "numbers the rows"),
+        ("blank", lambda row, person: None if person == 3 else 101 + person * 7 % 24, "numbers the rows"),
+        ("slip", lambda row, person: 5 if person == 9 else 100 + person**2, "numbers the rows"),
+        ("blocks", lambda row, person: 1000 * (person % 3) + person * 5 % 8, "numbers the rows"),
+        ("DOB", lambda row, person: 14000 + person * 7919 % 5000, "a date"),
+        ("seen", lambda row, person: 45000 + person * 7 % 5 * 40, "a date"),
+        ("mdt", lambda row, person: 20240101 + person * 7 % 5 * 100, "a date"),
+        ("MMSE", lambda row, person: person * 7 % 5, "test's score"),
+        ("MoCA_total", lambda row, person: person * 7 % 5, "test's score"),
+        ("ACE-III memory", lambda row, person: person * 7 % 5, "test's score"),
+        ("Age at onset", lambda row, person: person * 7 % 5, "describes"),
         ("bed", lambda row, person: f"{person % 5:03}", "leading zeros"),
         ("group", lambda row, person: person % 3 * 10, "copies the label"),
         ("is_b", lambda row, person: int(person % 3 == 1), "copies the label"),
@@ -179,6 +190,8 @@ REFUSALS = {
     "line 4, column 'label' has no class": CLEAN.replace("1E3,MCI", "SECRET,NA"),
     "line 4, column 'subject' is empty": CLEAN.replace("1E3", ""),
     "over 200 characters": CLEAN.replace("1E3", "SECRET" * 40),
+    "holds a remark": CLEAN.replace("MCI", "seen with her son SECRET today"),
+    "holds no classes": write_csv(["subject", "label", "x"], [[n, f"SECRET{n}", n] for n in range(9)]),
     "no rows": CLEAN.splitlines()[0],
     "no features": "subject,label,age\na,HC,70\n",
     "line 4 has 5 cells": CLEAN[:-8],
@@ -259,3 +272,56 @@ def test_unlabelled_test_people_are_left_out_unless_the_split_is_used(read):
 def test_a_faulty_split_is_refused(read, old, new, cause):
     with pytest.raises(InputError, match=cause):
         read(STUDY.replace(old, new), split="part")
+
+
+def test_other_names_for_age_and_site_describe_too(read):
+    table = read("subject,label,Age (years),Centre,x\na,HC,70,1,0.5\nb,ND,80,2,0.7\n")
+    assert (table.features, table.age.tolist(), table.text("centre").tolist()) == (("x",), [70, 80], ["1", "2"])
+
+
+def test_beside_our_features_nothing_else_is_one_unless_kept(read):
+    text = with_column(NAMES[0], lambda row, person: row)
+    assert read(text).features == NAMES[:1] and "'honest'" in read(text).notes[0]
+    assert read(text, keep=["honest"]).features == (NAMES[0], "honest")
+
+
+def test_the_target_on_another_scale_is_no_feature(read):
+    rows = [[f"P{n}x", score, round(score / 0.3), np.sin(n)] for n, score in enumerate([12, 30, 25, 25, 18] * 2)]
+    assert read(write_csv(["subject", "y", "percent", "x"], rows), target="y").features == ("x",)
+
+
+@pytest.mark.parametrize("options", [{"keep": ["sex"]}, {"features": ["sex"], "labelled": False}])
+def test_sex_in_a_sites_own_numbers_is_never_a_feature(read, options):
+    coded = CLEAN.replace(",F,", ",2,").replace(",M,", ",1,")
+    with pytest.raises(InputError, match="line 2, column 'sex' is neither F nor M"):
+        read(coded, **options)
+    assert read(coded).sex.tolist() == ["2", "1", "2"]
+
+
+def noise_table(values):
+    rows = [[f"P{n * 37 % 101}x", "AB"[n % 2], *row] for n, row in enumerate(values.tolist())]
+    return write_csv(["subject", "label", *(f"f{n}" for n in range(values.shape[1]))], rows)
+
+
+@pytest.mark.parametrize("change", [lambda row: row, lambda row: row.round(3), lambda row: [9, np.nan, *row[2:]]])
+def test_a_copy_under_another_code_is_the_same_person(read, change):
+    values = np.random.default_rng(0).normal(size=(30, 20))
+    values[21] = change(values[4])
+    table = read(noise_table(values))
+    assert table.subjects[21] == table.subjects[4] and len(set(table.subjects)) == 29 and len(set(table.codes)) == 30
+    assert "lines 6 and 23" in table.notes[0]
+
+
+@pytest.mark.parametrize("slip", [19470312, -999, 999])
+def test_a_wild_cell_is_named_but_not_quoted(read, slip):
+    values = np.random.default_rng(0).normal(50, 10, size=(30, 5))
+    values[4, 2] = slip
+    assert read(noise_table(values)).notes == ("Far from all other values, so check for a slip: line 6, column 'f2'.",)
+
+
+@given(st.integers(0, 1000), st.sampled_from([20, 60]))
+def test_honest_counts_are_seldom_doubted(seed, people):
+    chance = np.random.default_rng(seed)
+    values = chance.poisson(chance.uniform(1, 300, 5) * chance.lognormal(0, 0.4, (people, 5))).astype(float)
+    subjects, labels = np.char.add("p", chance.permutation(people).astype(str)), np.resize(["A", "B"], people)
+    assert doubts_from_values(values, subjects, labels, None) == {}
