@@ -73,7 +73,7 @@ def _run_timer(dialogue: Dialogue, cue: Cue, timer_s: float, fresh_start_s: floa
             if wish in ("repeat", "unmuted") and not dialogue.answered and timer_s - left_s < fresh_start_s:
                 return 0.0
             if wish == "repeat":
-                dialogue.say(cue.reminder, "nudge", until_s=end_s - GAP_S)
+                dialogue.say(cue.reminder[: round(max(left_s - LAST_SECONDS, 0) * SAMPLE_RATE)], "nudge")
             elif wish in ("next", "done") or dialogue.quiet_s >= WAITING.encourage_s:
                 dialogue.show(remark=PHRASES["keep_going"])
                 if dialogue.quiet_s >= GAP_S and left_s > LAST_SECONDS:

@@ -9,7 +9,6 @@ from edge.agent.hearing import Recognise
 from edge.agent.room import Room
 from edge.agent.screen import Button, Screen
 from edge.agent.sounds import Cue, phrase
-from edge.agent.voice import LONGEST_DELAY_S  # noqa: F401
 from shared.interview.script import Prompt
 from shared.language.agent_phrases import PHRASES
 

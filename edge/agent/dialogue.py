@@ -13,7 +13,7 @@ from edge.agent.room import Room
 from edge.agent.screen import SETTLE_S, Button, Screen
 from edge.agent.sounds import phrase
 from edge.agent.voice import Voice
-from shared.interview import SAMPLE_RATE, EventKind
+from shared.interview import EventKind
 from shared.interview.waiting import WAITING
 from shared.language.agent_phrases import PHRASES
 from shared.language.spoken_commands import Command, command_in
@@ -35,6 +35,7 @@ class Dialogue:
         self.room = room
         self._voice, self._hearing, self._mute = Voice(room), Hearing(recognise), MuteWatch()
         self._stopping = self._aside = self._muted = False
+        self.said_s = 0.0  # when the agent last fell silent
         self.open(None, Screen())
 
     def open(self, question: str | None, screen: Screen) -> None:
@@ -96,14 +97,13 @@ class Dialogue:
         """Whether anything but commands has been heard since the question began."""
         return self._answered or len(self._commands()) < len(self._hearing.utterances)
 
-    def say(self, sound: np.ndarray, mark: EventKind | None = None, until_s: float = np.inf) -> bool:
-        """Whether it was said to the end, which it is not if it would pass `until_s`."""
+    def say(self, sound: np.ndarray, mark: EventKind | None = None) -> bool:
+        """Whether it was said to the end."""
         self.close_turn()
         self.nudged = None
         if not len(sound):
             self.show(activity="listening")
             return True
-        sound = sound[: round(min(len(sound), max(until_s - self.room.position_s, 0) * SAMPLE_RATE))]
         after = "time_up" if self._screen.activity == "time_up" else "listening"
         self.show(activity="speaking" if after == "listening" else after)
         said = self._voice.say(sound, self.question, self._is_interrupted, lambda: self.show(activity=after), mark)
@@ -168,7 +168,7 @@ class Dialogue:
         commands: list[Command] = []
         nudged = self.nudged
         for utterance in self._hearing.utterances:
-            if command := command_in(utterance.text, nudged):
+            if command := command_in(utterance.text, nudged, listing=self.timer_end_s is not None):
                 commands.append(command)
             else:
                 commands, nudged = [], None

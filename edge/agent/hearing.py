@@ -79,7 +79,7 @@ class Hearing:
         self.restart(0.0)
 
     def restart(self, at_s: float) -> None:
-        """What comes next does not follow on from what came before: the agent has spoken, or recording was paused."""
+        """The agent has spoken until `at_s`, and its own voice is not listened to."""
         self.utterances: list[Utterance] = []
         self._since_s, self._unjudged = at_s, 0
 

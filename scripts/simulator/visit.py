@@ -122,7 +122,8 @@ def prepare(page: Page, room: Room, subject: str, *, slip: bool = False) -> None
     page.get_by_label("Age", exact=True).fill("75")
     page.get_by_label("The patient agrees").check()
     page.get_by_label("The nurse agrees").check()
-    assert give_voice(page, room, "patient") == "Recorded."
+    verdict = give_voice(page, room, "patient")
+    assert verdict == "Recorded.", verdict
     verdict = give_voice(page, room, "other", "patient" if slip else None)
     assert not slip or "sounded like the patient" in verdict
     if verdict != "Recorded.":

@@ -34,11 +34,15 @@ _REPLIES: dict[str | None, dict[Command, str]] = {
 }
 
 
-def command_in(utterance: str, after: str | None = None) -> Command | None:
-    """`after` names the agent's phrase to which this is the reply, if it is one."""
+def command_in(utterance: str, after: str | None = None, *, listing: bool = False) -> Command | None:
+    """`after` names the agent's phrase to which this is the reply, if it is one.
+
+    While words are being listed, one word alone is an entry: "pardon" begins with P.
+    """
     tokens = [token for token in tokens_of(utterance) if not is_filler(token)]
     texts = " ".join(tokens), " ".join(dict.fromkeys(tokens))  # people say a command twice, and so does Whisper
-    for command, pattern in (*_ALWAYS.items(), *_REPLIES.get(after, {}).items()):
+    always = {} if listing and len(set(tokens)) == 1 else _ALWAYS
+    for command, pattern in (*always.items(), *_REPLIES.get(after, {}).items()):
         if any(re.fullmatch(rf"({_POLITE} )*({pattern})( {_POLITE})*", text) for text in texts):
             return command
     return None

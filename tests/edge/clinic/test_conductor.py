@@ -138,6 +138,13 @@ def test_only_a_whole_utterance_is_a_command(said, command):
     assert command_in(said) == command
 
 
+def test_pardon_is_a_word_that_begins_with_p():
+    room = rehearsal(
+        "p_words", heard=["Pardon."], p_words=lambda room: (room.speak(WORDS), room.press("stop", 6))
+    ).run()
+    assert (keys(room), asides(room)) == ([("question", "p_words")], [])
+
+
 def test_the_wait_before_a_nudge_is_no_pause_and_a_command_is_no_word(settings):
     said = {}
 

@@ -1,16 +1,25 @@
 """The nurse's pages, with the real server and no sound device."""
 
 import json
+import queue
 import shutil
+import sys
+import webbrowser
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from edge import analyse, open_interview
+from edge.agent.equipment import Equipment
 from edge.agent.passcode import FREE_TRIES, Passcode, reset_passcode
 from edge.agent.visits import PAGE_ROWS, Search, listing
+from edge.capture.intake import Form
+from edge.commands.serving import serve
 from edge.interviews.recover import begin
+from edge.site.settings import settings_for
 from edge.store.folder import store
 from scripts.simulator.requests import do, get, open_office, request
 from scripts.simulator.visit import PASSCODE, browser_page, choose_passcode, unlock
@@ -91,6 +100,30 @@ def test_guessing_is_slowed_and_no_secret_is_stored(home):
             passcode.check("guess")
     reset_passcode()
     assert not passcode.is_set
+
+
+def test_from_a_shortcut_faults_show_in_the_page_and_a_second_start_reopens_it(monkeypatch):
+    opened = queue.SimpleQueue()
+    monkeypatch.setattr(sys, "stdin", None)
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+
+    def start():
+        equipment = Equipment(store(), partial(settings_for, "no-such-model"), microphone="no such device")
+        serve(equipment, Form(), 0, open_browser=True)
+
+    with ThreadPoolExecutor() as beside:
+        first = beside.submit(start)
+        link = request(opened.get(timeout=120)).headers["Location"]
+        try:
+            do(link, "choose_passcode", passcode=PASSCODE)
+            state = get(link, "state")
+            start()
+            assert request(opened.get(timeout=120)).headers["Location"] == link
+        finally:
+            do(link, "quit")
+        first.result()
+    assert "microphone" in state["problem"]
+    assert "No visit can start" in state["scoring"]
 
 
 def test_one_patients_entries_never_become_anothers(link, page):
@@ -204,6 +237,11 @@ def test_scores_are_hidden_and_a_person_is_withdrawn(link, page):
     page.get_by_role("button", name="Yes, delete it all").click()
     expect(page.locator("#done")).to_contain_text("has been withdrawn")
     assert [report.parent.exists() for report in reports] == [False, True]
+    page.get_by_role("button", name="Run the checks").click()
+    expect(page.locator("#done")).to_contain_text("Checked")
+    expect(page.get_by_role("listitem")).to_contain_text(
+        ["Microphone", "Loudspeaker", "Disk, ready", "Models", "Speed"]
+    )
     look(page, "site")
 
 
