@@ -23,6 +23,7 @@ from shared.language.word_lists import zipf
 _LONGEST = 200  # frames of one response
 _NEIGHBOURS, _FEWEST_ANIMALS = 5, 3
 _CANDIDATES, _LIKENESS = 5, 12
+_CLEAR = 0.3
 _BENEFIT = 5.0  # by how much, as a natural log, an animal may fit worse than the best reading
 
 
@@ -39,7 +40,7 @@ def with_misheard_animals(
     for at, (run, text) in enumerate(zip(runs, texts, strict=True)):
         if named[at] or not could_be_misheard(text) or not (task or _is_among_animals(at, named)):
             continue
-        if animal := _likely_animal(recogniser, run, read, text, style):
+        if animal := _likely_animal(recogniser, run, read, within(words, run), style):
             parts, start = animal.split(), run[0].start
             edges = [start + (run[-1].end - start) * part // len(parts) for part in range(len(parts) + 1)]
             words = [word for word in words if not within([word], run)] + list(map(Spoken, parts, edges, edges[1:]))
@@ -53,17 +54,21 @@ def _is_among_animals(at: int, named: Sequence[str | None]) -> bool:
     return len(initials) >= _FEWEST_ANIMALS and len(set(initials)) > 1
 
 
-def _likely_animal(recogniser: Recogniser, run: Sequence[Piece], read: ReadFrames, text: str, style: str) -> str | None:
+def _likely_animal(
+    recogniser: Recogniser, run: Sequence[Piece], read: ReadFrames, heard: Sequence[Spoken], style: str
+) -> str | None:
+    text = text_of(heard)
     audio, clock = pack(run, read)
     clip = recogniser.take_in(audio)
     afresh = text_of(without_loops(placed(clip.transcribe(style).words, run, clock), audio))
     readings = {as_response(each) for each in (text, afresh) if each not in ("", UNINTELLIGIBLE)}
     if not readings:
         return None
+    is_clear_noun = is_plain_noun(text) and heard[0].probability >= _CLEAR
 
     def merit(response: str) -> float:
         # A plain noun that was heard in context may well be an intrusion, which is a finding and must stand.
-        is_expected = named_in(response) or (response == as_response(text) and is_plain_noun(text))
+        is_expected = named_in(response) or (is_clear_noun and response == as_response(text))
         return clip.log_chance(response, style) + _BENEFIT * bool(is_expected)
 
     best = max(sorted(readings | _candidates(clip, readings, style)), key=merit)

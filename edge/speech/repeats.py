@@ -10,6 +10,7 @@ from edge.speech.packing import Spoken
 from edge.speech.spectrum import bands, decibels
 from shared.language.text import syllables, tokens_of
 
+_SENTENCE = 4  # words
 _VOWEL_BANDS, _DIP_DB, _UNDER_PEAK_DB = slice(3, 30), 2.0, 25.0
 
 
@@ -28,11 +29,12 @@ def _copies(words: Sequence[Spoken]) -> Iterator[tuple[int, int, int]]:
 
 
 def repeated(words: Sequence[Spoken]) -> list[Spoken]:
-    """The words of phrases written three times running or more. Whisper can't be trusted to count those."""
+    """The words of a sentence written twice running, or of a phrase three times. Whisper can't count those."""
     text = " ".join(word.text for word in words).encode()
     if len(text) > 2.4 * len(zlib.compress(text)):
         return list(words)
-    return [word for at, size, times in _copies(words) if times > 2 for word in words[at : at + size * times]]
+    doubtful = ((at, at + size * times) for at, size, times in _copies(words) if times > 2 or size >= _SENTENCE)
+    return [word for start, end in doubtful for word in words[start:end]]
 
 
 def beats(audio: np.ndarray) -> int:
@@ -47,10 +49,19 @@ def beats(audio: np.ndarray) -> int:
     return count
 
 
+def _syllables(words: Sequence[Spoken]) -> int:
+    return sum(syllables(token) for word in words for token in tokens_of(word.text))
+
+
+def is_thin(words: Sequence[Spoken], audio: np.ndarray) -> bool:
+    """Whether the sound has far more beats than the words have syllables, as when two copies are written as one."""
+    return beats(audio) > 1.5 * _syllables(words) + 2
+
+
 def without_loops(words: Sequence[Spoken], audio: np.ndarray) -> list[Spoken]:
     """Drop copies of a phrase for as long as the words have far more syllables than the sound has beats."""
     kept, room = list(words), 1.4 * beats(audio) + 0.4
-    while sum(syllables(token) for word in kept for token in tokens_of(word.text)) > room:
+    while _syllables(kept) > room:
         at, size, times = max(_copies(kept), key=lambda copies: copies[1] * copies[2], default=(0, 0, 0))
         if not times:
             break
