@@ -1,16 +1,25 @@
 """Write docs/features.md and the list of names from the catalogue: python -m scripts.assets.feature_docs"""
 
+import re
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 from string import Template
 
 from shared.features.catalogue import CATALOGUE, FAMILIES, NAMES
-from shared.features.feature import STATISTICS, Feature
+from shared.features.feature import Feature
 from shared.table.reading import OUR_FEATURES
 
 TEMPLATE = Path(__file__).with_name("features_page.md")
 PAGE = Path(__file__).parents[2] / "docs" / "features.md"
+
+# What varies in a name, what stands for it, and the same for its meaning.
+PATTERNS = (
+    ("^(patient|companion)(?=_)", "ROLE", "patient|companion", "speaker"),
+    ("^(animals|letter)(?=_)", "TASK", "animals|words for the letter", "items"),
+    ("(?<=_)(mean|min|max|sd)$", "STAT", ": [a-z ]+ over .*", ""),
+    (r"((?<=mfcc)[1-9]\d*|(?<=vector_)\d)", "N", r"(?<=coefficient )\d+|(?<=axis )\d", "N"),
+    (r"\d+_\d+s$", "QUARTER", r"from \d+ to \d+ s", "in a quarter of the minute"),
+)
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
@@ -26,29 +35,21 @@ def _counts() -> str:
     return _table(["family", "of the original 78", "of the paper's 324", "further"], [*rows, row("all", CATALOGUE)])
 
 
-def _stem(feature: Feature) -> str:
-    """The name without its statistic, for the features that come as several statistics of one measure."""
-    is_summary = any(f": {statistic.word} over the " in feature.meaning for statistic in STATISTICS)
-    return feature.name.rpartition("_")[0] if is_summary else feature.name
-
-
-def _row(stem: str, features: Sequence[Feature]) -> list[str]:
-    def shown(feature: Feature, text: str) -> str:
-        return f"**`{text}`**" if feature.original else f"`{text}`"
-
-    first = features[0]
-    if len(features) == 1:
-        return [shown(first, stem), first.unit, first.meaning]
-    endings = " ".join(shown(feature, feature.name.removeprefix(stem)) for feature in features)
-    return [f"`{stem}` + {endings}", first.unit, first.meaning.replace(": mean over", ", over")]
+def _rows(features: Sequence[Feature]) -> list[tuple[str, str, str]]:
+    """A row for each feature, or for all those that differ only by the `PATTERNS`."""
+    rows = [(feature.name, feature.unit, feature.meaning) for feature in features]
+    for part, placeholder, said, wording in PATTERNS:
+        general = [(re.sub(part, placeholder, name), unit, re.sub(said, wording, text)) for name, unit, text in rows]
+        merged = (like if general.count(like) > 1 else row for row, like in zip(rows, general, strict=True))
+        rows = list(dict.fromkeys(merged))
+    return [(f"`{name}`", unit, meaning) for name, unit, meaning in rows]
 
 
 def page() -> str:
     sections: list[str] = []
     for family in FAMILIES:
-        rows = [_row(stem, list(features)) for stem, features in groupby(family.FEATURES, _stem)]
         title = f"### {family.FEATURES[0].family} (version {family.VERSION})"
-        sections += title, family.__doc__ or "", _table(["name", "unit", "meaning"], rows)
+        sections += title, family.__doc__ or "", _table(["name", "unit", "meaning"], _rows(family.FEATURES))
     return Template(TEMPLATE.read_text(encoding="utf-8")).substitute(counts=_counts(), families="\n\n".join(sections))
 
 

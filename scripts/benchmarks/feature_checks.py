@@ -14,8 +14,9 @@ import numpy as np
 import soxr
 
 from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO, read_sample
-from edge.interviews.process import preload, process
-from edge.site.settings import Settings, choose
+from edge.interviews.create import fill
+from edge.interviews.hearing import preload
+from edge.site.settings import Settings, settings_for
 from edge.speech.audio import read_blocks
 from edge.speech.listening import with_log
 from shared.features.catalogue import CATALOGUE, NAMES, VERSIONS
@@ -68,7 +69,7 @@ def measure(audio: np.ndarray, log: Sequence[Event], settings: Settings) -> np.n
     rows = []
     for version in (audio, *(change(audio) for change in CHANGES.values())):
         with tempfile.TemporaryDirectory() as folder:
-            features = process(Path(folder), with_log([version], log), Visit("check"), settings).features
+            features = fill(Path(folder), with_log([version], log), Visit("check"), settings).features
         rows.append([features[name] for name in NAMES])
     return np.array(rows)
 
@@ -95,7 +96,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("read_speech", type=Path)
     speakers = sorted(path for path in parser.parse_args().read_speech.iterdir() if path.is_dir())
-    settings = choose(whisper="base.en")
+    settings = settings_for(whisper="base.en")
     preload(settings)
 
     real = np.array([measure(read_speech(speaker), (), settings) for speaker in speakers])

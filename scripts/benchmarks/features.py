@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from edge.capture.demo import SAMPLE_AUDIO, run_demo
-from edge.site.settings import choose
+from edge.site.settings import settings_for
 from edge.speech.audio import read_blocks
 from shared.features.meter import Meter, preload
 from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Interview, Pause, Question, Segment, Word
@@ -63,7 +63,7 @@ def main() -> None:
     preload()
     print(f"Loading: {process_time() - began:.2f} s")
     with tempfile.TemporaryDirectory() as out:
-        one = run_demo(choose(whisper="base.en"), Path(out)).interview
+        one = run_demo(settings_for(whisper="base.en"), Path(out)).interview
     audio = np.concatenate(list(read_blocks(SAMPLE_AUDIO)))
     print("| interview | measured speech | as it goes | left at the end | CPU seconds per second of speech |")
     for minutes in (15, 150):

@@ -12,11 +12,13 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from edge.interviews.process import Outcome, preload, process
+from edge.interviews.create import fill
+from edge.interviews.hearing import preload
+from edge.scoring.stored import StoredInterview
 from edge.site.settings import Settings, for_recipe
 from edge.speech.audio import read_blocks
 from edge.speech.whisper_source import weights
-from edge.store.folder import new_folder
+from edge.store.source import Source
 from scripts.benchmarks.speech import scores
 from scripts.benchmarks.speech.references import Reference, read_references
 from shared.interview import Visit
@@ -37,10 +39,10 @@ class Stock:
         return " ".join(part.text for part in self._model.transcribe(str(audio), "en", word_timestamps=True)[0])
 
 
-def run_ours(reference: Reference, settings: Settings) -> Outcome:
+def run_ours(reference: Reference, settings: Settings) -> StoredInterview:
     with tempfile.TemporaryDirectory() as out:
         name = reference.audio.name
-        return process(new_folder(Path(out), name), read_blocks(reference.audio), Visit(name), settings, file_name=name)
+        return fill(Path(out), read_blocks(reference.audio), Visit(name), settings, Source(path=name))
 
 
 def score_folder(folder: Path, settings: Settings, stock: Stock | None) -> None:
@@ -65,6 +67,8 @@ def score_folder(folder: Path, settings: Settings, stock: Stock | None) -> None:
             if heard:
                 print(f"  {name}: word errors {scores.word_errors(texts, heard)}")
                 print(f"  {name}: fillers {scores.hesitations(texts, heard)}")
+    if any(reference.answers for reference in references):
+        print(f"  answers: {scores.answers([each.answers for each in references], interviews)}")
     if len(speakers := [each.speakers for each in references if each.speakers]) == len(references):
         print(f"  speakers: {scores.who_spoke(speakers, interviews)}")
     if len(silences := [each.pauses for each in references if each.pauses is not None]) == len(references):

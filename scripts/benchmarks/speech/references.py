@@ -19,6 +19,7 @@ class Reference:
     speakers: Annotation | None  # .rttm
     pauses: np.ndarray | None  # .pauses: rows of start and end
     count: int | None  # .count: the correct words of the fluency list that the file's name gives
+    answers: list[tuple[float, float]]  # .tsv: when the patient speaks
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -34,7 +35,8 @@ def read_references(folder: Path) -> list[Reference]:
         words, speakers, pauses, count = (
             audio.with_suffix(suffix) for suffix in (".tsv", ".rttm", ".pauses", ".count")
         )
-        text = _NOISES.sub("", " ".join(row["text"] for row in _rows(words))) if words.exists() else None
+        rows = _rows(words) if words.exists() else []
+        text = _NOISES.sub("", " ".join(row["text"] for row in rows)) if words.exists() else None
         references.append(
             Reference(
                 audio,
@@ -42,6 +44,7 @@ def read_references(folder: Path) -> list[Reference]:
                 next(iter(load_rttm(speakers).values())) if speakers.exists() else None,
                 np.loadtxt(pauses, ndmin=2) if pauses.exists() else None,
                 int(count.read_text(encoding="utf-8")) if count.exists() else None,
+                [(float(row["start"]), float(row["end"])) for row in rows if row["speaker"] == "patient"],
             )
         )
     return references

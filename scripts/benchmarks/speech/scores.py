@@ -10,7 +10,7 @@ from pyannote.core import Annotation, Segment
 from pyannote.metrics.diarization import DiarizationErrorRate
 from whisper_normalizer.english import EnglishTextNormalizer
 
-from shared.interview import Interview
+from shared.interview import UNINTELLIGIBLE, Interview
 from shared.language.fillers import is_filler
 
 _english = EnglishTextNormalizer()
@@ -102,3 +102,13 @@ def pauses(references: Sequence[np.ndarray], interviews: Sequence[Interview]) ->
 def fluency(references: Sequence[int], counts: Sequence[float]) -> str:
     errors = np.nan_to_num(counts) - references
     return f"within 1 in {_share((abs(errors) <= 1).sum(), len(errors))}, mean error {errors.mean():+.1f} words"
+
+
+def answers(references: Sequence[Sequence[tuple[float, float]]], interviews: Sequence[Interview]) -> str:
+    """An utterance is kept if a word, or the mark of unintelligible speech, lies over it."""
+    over = [
+        {word.text for word in interview.words if word.start_s < end_s and start_s < word.end_s}
+        for spans, interview in zip(references, interviews, strict=True)
+        for start_s, end_s in spans
+    ]
+    return f"kept {_share(sum(map(bool, over)), len(over))}, {over.count({UNINTELLIGIBLE})} as unintelligible"
