@@ -138,7 +138,7 @@ def test_the_model(model):
     assert (info.classes, info.features, info.method, info.simulated) == (("HC", "ND"), FEATURES, "default", True)
     assert (info.recipe, info.data_digest, info.results.people) == (table.recipe, table.digest, 24)
     predictions = predict_table(STORED / "table.csv", model)
-    assert predictions.probabilities[[0, 5], 0] == pytest.approx([0.99673, 0.01752], abs=1e-4)
+    assert predictions.outputs[[0, 5], 0] == pytest.approx([0.99673, 0.01752], abs=1e-4)
     assert not any("unlike" in caution for caution in predictions.cautions)
 
 

@@ -58,6 +58,3 @@ class Request:
             raise InputError(f"{self.out} is a file, or lies under one. Name a folder for `out=`.")
         if self.roles:
             parse_roles(self.roles)
-
-
-from edge.site.settings import settings_like as settings_like  # noqa: E402

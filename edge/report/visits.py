@@ -90,7 +90,3 @@ def _same_person(then: Visit, now: Visit) -> bool:
         if abs(now.age - then.age - years_apart) > AGE_SLACK_YEARS:
             return False
     return then.simulated == now.simulated
-
-
-def visit_time(visit: Visit) -> datetime | None:
-    return visit.time

@@ -10,6 +10,7 @@ import numpy as np
 from edge.scoring import withholding
 from edge.scoring.drivers import find_drivers
 from edge.scoring.result import KEY_MEASURES, Chance, Estimate, Result, Scorer, Screen
+from edge.scoring.speaker_faults import findings
 from edge.site.preferences import read_site
 from shared.interview import Interview, Visit
 from shared.model_file import Model, ModelInfo, Spread
@@ -32,6 +33,7 @@ def score(interview: Interview, features: Mapping[str, float], model: Model | No
         visit.date,
         withheld=tuple(withholding.reasons(interview, values, model)),
         simulated_interview=visit.simulated,
+        findings=tuple(findings(interview)),
     )
     if model is None:
         return result

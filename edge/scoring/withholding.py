@@ -1,20 +1,16 @@
 """When a score would mislead, and so is withheld. Each reason says what to do. docs/report.md explains the limits."""
 
-import math
 from collections.abc import Iterator, Mapping
 
+from edge.scoring.limits import MOST_RELIANCE_MISSING, missing_reliance, recipe_differences, usual_ages
 from edge.scoring.sound_faults import TASK_NAMES, short_task_faults, sound_faults
-from edge.scoring.speaker_faults import speaker_faults
+from edge.scoring.speaker_faults import speaker_faults, too_little_to_score
 from shared.features.catalogue import BY_NAME
 from shared.interview import Interview
 from shared.interview.recipe import Recipe
 from shared.model_file import VISIT_FEATURES, Model, ModelInfo
 from shared.model_file.decision import is_novel
 from shared.model_file.standing import why_no_score
-
-AGE_SDS = 2.5
-AGE_MARGIN_YEARS = 5.0
-MOST_RELIANCE_MISSING = 0.25
 
 RECIPE_PARTS = {
     "features": "feature versions",
@@ -38,7 +34,7 @@ MODEL_GONE = (
 
 def reasons(interview: Interview, values: Mapping[str, float], model: Model | None) -> list[str]:
     """Every reason not to score. `values` are the measurements, with age, sex and education."""
-    found = recording_faults(interview)
+    found = [*recording_faults(interview), *too_little_to_score(interview)]
     if model is None:
         return [*found, NO_MODEL]
     info = model.info
@@ -69,12 +65,7 @@ def mismatches(recipe: Recipe, info: ModelInfo) -> list[str]:
             "The model learnt sex as a site's own numbers, so it is not known which is F. "
             "Write F and M in its table, and train it again with `trainer fit`."
         )
-    if info.recipe is None:
-        return found
-    differences = info.recipe.differences(recipe)
-    used = {BY_NAME[name].family for name in info.features if name in BY_NAME}
-    if "features" in differences and all(info.recipe.features.get(each) == recipe.features.get(each) for each in used):
-        differences.remove("features")  # the families that the model does not take do no harm
+    differences = recipe_differences(info, recipe)
     if parts := [RECIPE_PARTS[part] for part in differences if part in RECIPE_PARTS]:
         found.append(
             f"The interview was not measured as the model's training data was: it differs in its {', '.join(parts)}. "
@@ -105,18 +96,13 @@ def _missing_tasks(interview: Interview, info: ModelInfo) -> Iterator[str]:
 
 def _odd_measurements(values: Mapping[str, float], info: ModelInfo) -> Iterator[str]:
     row = [values[name] for name in info.features]
-    expected = info.novelty.expected if info.novelty else [True] * len(row)
-    absent = {
-        name: share
-        for name, share, value, usual in zip(info.features, info.importance, row, expected, strict=True)
-        if share and usual and math.isnan(value)
-    }
+    absent = {name: share for name, share in zip(info.features, missing_reliance(info, row), strict=True) if share}
     if unstated := " and ".join(name for name in absent if name not in BY_NAME):
         yield f"The model relies on the patient's {unstated}, which was not given. Give it with Mend or `edge mend`."
-    elif (share := sum(absent.values()) / (sum(info.importance) or 1)) > MOST_RELIANCE_MISSING:
+    elif (share := sum(absent.values())) > MOST_RELIANCE_MISSING:
         yield (
             f"Measurements that carry {share:.0%} of the model's weight could not be made. "
-            "If the roles are wrong, swap them with Mend or `edge mend`. If questions went unanswered, record again."
+            "If the roles are wrong, swap them with Mend or `edge mend`. If not, go by the measurements."
         )
     elif is_novel(info, row):
         yield (
@@ -126,16 +112,9 @@ def _odd_measurements(values: Mapping[str, float], info: ModelInfo) -> Iterator[
 
 
 def _odd_age(age: int | None, info: ModelInfo) -> Iterator[str]:
-    """A small class can lie at the edge of the whole cohort's ages, so each class's own range counts too."""
-    spreads = [spread for spread in (info.cohort.age, *info.cohort.age_by_class.values()) if spread]
-    if age is None or not spreads:
-        return
-    reaches = [(spread.mean, max(AGE_SDS * spread.sd, AGE_MARGIN_YEARS)) for spread in spreads]
-    youngest = round(min(mean - reach for mean, reach in reaches))
-    oldest = round(max(mean + reach for mean, reach in reaches))
-    if not youngest <= age <= oldest:
+    if age is not None and (ages := usual_ages(info)) and not ages[0] <= age <= ages[1]:
         yield (
-            f"The patient's age, {age}, is unlike the training data (about {max(youngest, 0)} to {oldest}). "
+            f"The patient's age, {age}, is unlike the training data (about {ages[0]} to {ages[1]}). "
             "Check the age, and put it right with Mend or `edge mend`. "
             "If it is right, use a model trained on people of that age."
         )

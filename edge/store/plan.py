@@ -98,9 +98,3 @@ class Claim:
     def delete(self) -> None:
         self._lock.release()
         shutil.rmtree(self.folder)
-
-
-def start(*arguments):  # type: ignore[no-untyped-def]
-    from edge.interviews.recover import begin
-
-    return begin(*arguments)

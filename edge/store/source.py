@@ -38,6 +38,3 @@ def with_task(source: Source, interview: Interview) -> Source:
     """With the task that the file's name gave away, which format 1 may hold in the record alone."""
     named = (question.task for question in interview.questions if question.found_by == "file name")
     return replace(source, task=source.task or next(named, None))
-
-
-from edge.store.folder import ORIGINAL as ORIGINAL  # noqa: E402

@@ -24,7 +24,7 @@ import soundfile
 import typer
 
 from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO
-from edge.site.settings import choose, speech_model_folders
+from edge.site.settings import settings_for, speech_model_folders
 from edge.speech.audio import read_blocks
 from shared.interview import SAMPLE_RATE
 from shared.table import read_table
@@ -73,7 +73,7 @@ QUICK = (
 
 
 def slow_cases() -> tuple[Case, ...]:
-    whisper = next(folder for folder in speech_model_folders(choose(str(DEMO_MODEL))) if "whisper" in folder.name)
+    whisper = next(folder for folder in speech_model_folders(settings_for(str(DEMO_MODEL))) if "whisper" in folder.name)
     clip, whole = (WHISPER % (str(whisper), str(path)) for path in ("clip.wav", SAMPLE_AUDIO))
     copy = f"{START}; import shutil; shutil.copytree({str(whisper)!r}, 'copy'); shutil.rmtree('copy')"
     return (

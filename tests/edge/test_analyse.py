@@ -82,11 +82,11 @@ def test_what_is_done_is_left_alone(folder, spoken_file):
     assert contents(folder) == before and finished(folder.parent) == [folder]
 
 
-def test_a_batch_goes_on_past_bad_files_and_keeps_namesakes_apart(tmp_path, short):
-    for site in ("north", "south"):
+def test_a_batch_goes_on_past_bad_files(tmp_path, short):
+    for site in ("visit1", "visit2"):
         (tmp_path / "in" / site).mkdir(parents=True)
-    soundfile.write(tmp_path / "in/north/P1.ogg", short, 16000)
-    with av.open(tmp_path / "in/south/P1.m4a", "w") as media:
+    soundfile.write(tmp_path / "in/visit1/P1.ogg", short, 16000)
+    with av.open(tmp_path / "in/visit2/P1.m4a", "w") as media:
         track = media.add_stream("aac", 44100, layout="stereo")
         frame = av.AudioFrame.from_ndarray(short[None].astype(np.float32), "flt", "mono")
         frame.sample_rate = 16000
@@ -100,7 +100,7 @@ def test_a_batch_goes_on_past_bad_files_and_keeps_namesakes_apart(tmp_path, shor
     assert all("weekend" in said(folder) for folder in finished(tmp_path / "out"))
 
     before = contents(tmp_path / "out/P1"), contents(tmp_path / "out/P1-2")
-    soundfile.write(tmp_path / "in/north/P1.ogg", short / 2, 16000)
+    soundfile.write(tmp_path / "in/visit1/P1.ogg", short / 2, 16000)
     assert "1 analysed, 1 done before" in analyse(tmp_path / "in", "--out", tmp_path / "out").stderr
     assert (contents(tmp_path / "out/P1"), contents(tmp_path / "out/P1-2")) == before
 
