@@ -9,7 +9,7 @@ from typing import cast, get_args
 from edge.transcripts.overlap import Overlaps, shared_s
 from edge.transcripts.passage import NAMELESS, Passage
 from shared.interview import Role, Segment
-from shared.language.role_cues import ASKING
+from shared.language.role_cues import is_asking
 from shared.language.speaker_names import full_name, role_named
 from shared.runtime.errors import InputError
 
@@ -92,7 +92,7 @@ def _by_questions(passages: Sequence[Passage], names: set[str]) -> dict[str, Rol
     """Of two speakers, the patient is the one who is asked, even if they were heard as one or the wrong way round."""
     if len(names) != 2 or names & set(ROLES):
         return {}
-    asked = Counter(passage.speaker for passage in passages if ASKING.search(passage.text.lower()))
+    asked = Counter(passage.speaker for passage in passages if is_asking(passage.text))
     asker, other = sorted(names, key=asked.__getitem__, reverse=True)
     return {asker: "agent", other: "patient"} if asked[asker] >= 2 + 3 * asked[other] else {}
 
