@@ -9,7 +9,7 @@ import numpy as np
 from edge.speech import segmentation
 from edge.speech.audio import read_channels
 from edge.speech.frames import FRAME, to_frames
-from edge.speech.setup import Turn
+from edge.speech.setup import VoiceTurn
 from shared.interview import SAMPLE_RATE
 
 FRAME_S = 0.05
@@ -25,7 +25,7 @@ LISTENED_TURNS, LEAD_IN_S = 3, 1.0
 NAME = "channel"
 
 
-def channel_turns(path: Path) -> tuple[Turn, ...] | None:
+def channel_turns(path: Path) -> tuple[VoiceTurn, ...] | None:
     """Turns named after the file's channels or tracks.
 
     None for mono, for ordinary stereo in which every voice is in every channel, and when only one channel has speech.
@@ -43,7 +43,7 @@ def _blocks(path: Path) -> Iterator[np.ndarray]:
             yield block if block.shape[1] == width else np.repeat(block.mean(axis=1, keepdims=True), width, axis=1)
 
 
-def _are_voices(turns: Sequence[Turn], blocks: Iterable[np.ndarray]) -> bool:
+def _are_voices(turns: Sequence[VoiceTurn], blocks: Iterable[np.ndarray]) -> bool:
     """A crackle in an unused channel is as loud as a short answer, so listen to each channel's longest turns."""
     by_length = sorted(turns, key=lambda turn: turn.start_s - turn.end_s)
     voices = {turn.voice for turn in turns}
@@ -63,7 +63,7 @@ def _are_voices(turns: Sequence[Turn], blocks: Iterable[np.ndarray]) -> bool:
     }
 
 
-def turns_in(blocks: Iterable[np.ndarray]) -> tuple[Turn, ...] | None:
+def turns_in(blocks: Iterable[np.ndarray]) -> tuple[VoiceTurn, ...] | None:
     """Turns by loudness alone, from blocks of (samples, channels)."""
     stream = iter(blocks)
     first = next(stream)
@@ -89,7 +89,7 @@ def turns_in(blocks: Iterable[np.ndarray]) -> tuple[Turn, ...] | None:
         return None
     speaking = sounding & (level > level.max(axis=1, keepdims=True) - APART_DB)
     turns = [
-        Turn(round(start * FRAME_S, 3), round(stop * FRAME_S, 3), f"{NAME}{live[index] + 1}")
+        VoiceTurn(round(start * FRAME_S, 3), round(stop * FRAME_S, 3), f"{NAME}{live[index] + 1}")
         for index in voices
         for start, stop in _runs(speaking[:, index], join_s=JOIN_S)
     ]

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from edge.speech import log
 from edge.speech.dead_air import DEAD, ROOM_S, DeadAir, Span, Stretch, find_dead_air
+from edge.speech.log import ECHO_S
 from edge.speech.tape import Tape
 from shared.interview import MIN_PAUSE_S, Event, Interview, Question, Segment, rounded
+from shared.interview.events import spans
 
 LONGEST_JOIN_S = 5.0  # between spliced clips
 LONGEST_PADDING_S = 10.0
@@ -24,18 +25,21 @@ def with_dropouts(interview: Interview, tape: Tape) -> Interview:
     """The interview with its muted and zeroed stretches in the log. None that is there already is added again."""
     logged = [_span(event) for event in interview.log if event.kind == "dropout"]
     others = [event for event in interview.log if event.kind != "dropout"]
-    # An echo canceller shuts the microphone while the laptop speaks. A "gap" may have been filled with silence.
-    played = log.spans(others, "agent_start", "agent_stop", interview.duration_s)
-    explained = [(event.at_s, end_s + log.ECHO_S) for event, end_s in played]
-    explained += [_span(event) for event in others if event.kind == "gap"]
-    found = [(each.start_s, each.end_s) for each in _lost(find_dead_air(tape, explained), interview)]
+    played = spans(others, "agent_start", "agent_stop", interview.duration_s)
+    prompts = [(event.at_s, end_s + ECHO_S) for event, end_s in played]
+    samples = [(event.at_s, end_s) for event, end_s in spans(others, "voice_start", "voice_stop", interview.duration_s)]
+    filled = [_span(event) for event in others if event.kind == "gap"]  # older releases put silence in a gap
+    # An echo canceller shuts the microphone while the laptop speaks, and nothing is measured in a voice sample.
+    air = find_dead_air(tape, passed_over=prompts + samples + filled)
+    found = [(each.start_s, each.end_s) for each in _lost(air, prompts, interview)]
     dropouts = [Event("dropout", start_s, lost_s=rounded(end_s - start_s)) for start_s, end_s in _union(logged + found)]
     return replace(interview, log=tuple(sorted(others + dropouts, key=lambda event: event.at_s)))
 
 
-def _lost(air: DeadAir, interview: Interview) -> Iterator[Stretch]:
+def _lost(air: DeadAir, prompts: Sequence[Span], interview: Interview) -> Iterator[Stretch]:
     inner = [each for each in air.stretches if not each.at_an_end]
-    gated, joins = _is_gated(inner, air.room_count), _joins(inner, air.room_count, interview.segments)
+    gated = _is_gated(inner, air.room_count) or _shuts_after_prompts(inner, prompts)
+    joins = _joins(inner, air.room_count, interview.segments)
     longest_gated_s = min(LONGEST_JOIN_S * (len(inner) - 1), LONGEST_GATED_S)  # a few stretches prove little
     failing = sum(each.touches_speech for each in inner if each not in joins) > 1
     timed = [question for question in interview.questions if question.task in ("animals", "letter")]
@@ -66,6 +70,13 @@ def _is_gated(stretches: Sequence[Stretch], room_count: int) -> bool:
     in_place_of_room = len(shut) > max(1, 4 * room_count, 6 * sum(each.cuts_speech for each in shut))
     time_and_again = len(pauses) > max(5, 10 * sum(each.touches_speech for each in stretches))
     return in_place_of_room or time_and_again
+
+
+def _shuts_after_prompts(stretches: Sequence[Stretch], prompts: Sequence[Span]) -> bool:
+    """Whether most prompts border on a short stretch, as with a gate or a loopback device. No fault keeps such time."""
+    edges_s = [at_s for each in stretches if each.length_s <= LONGEST_JOIN_S for at_s in (each.start_s, each.end_s)]
+    bordered = sum(any(start_s - ECHO_S < at_s < end_s + ECHO_S for at_s in edges_s) for start_s, end_s in prompts)
+    return bordered > max(2, len(prompts) / 2)
 
 
 def _joins(stretches: Sequence[Stretch], room_count: int, segments: Sequence[Segment]) -> set[Stretch]:

@@ -8,11 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import edge
 from edge.scoring.sound_faults import has_short_fluency, short_task_faults, sound_faults
 from edge.speech.audio import read_blocks
 from edge.speech.dead_air import is_dead
 from edge.speech.dropouts import with_dropouts
+from edge.speech.listening import listen, with_log
+from edge.speech.setup import Hints
 from edge.speech.tape import Tape, to_int16
+from edge.store.folder import AUDIO
 from shared.interview import Event, Interview, Question, Segment, Visit
 from tests.edge.made_up_visit import RECIPE, made_up_interview
 from tests.edge.media_files import write
@@ -91,6 +95,14 @@ def test_what_the_log_explains_is_not_counted_again():
     assert losses(sound, log=(Event("dropout", 13, lost_s=3), Event("dropout", 14, lost_s=1))) == [(13, 5)]
 
 
+def test_a_device_that_falls_silent_after_each_prompt_has_lost_nothing():
+    sound, log = talk(), ()
+    for at_s in (5, 15, 25, 35):
+        sound, log = muted(sound, at_s + 2, at_s + 4), (*log, Event("agent_start", at_s), Event("agent_stop", at_s + 2))
+    assert (len(losses(sound)), losses(sound, log=log)) == (4, [])
+    assert losses(muted(sound, 37, 55), log=log) == [(37.1, 17.9)]
+
+
 def test_a_quiet_room_is_not_a_dead_microphone():
     assert is_dead(np.zeros(800)) and is_dead(np.full(800, 0.01))
     assert not is_dead(RNG.normal(0, 1e-4, 800))
@@ -130,3 +142,14 @@ def test_a_short_task_is_short_however_it_was_found(found_by):
     assert "stopped after 10 s" in short_task_faults(lasting(10.5), {"animals"})[0]
     assert short_task_faults(lasting(10), {"conversation"}) == short_task_faults(lasting(56), {"animals"}) == []
     assert has_short_fluency(lasting(10)) and not has_short_fluency(lasting(56))
+
+
+def test_a_muted_file_is_withheld_and_loses_no_more_when_it_is_heard_again(tmp_path, spoken_file, settings):
+    speech = np.tile(np.concatenate(list(read_blocks(spoken_file))), 2)
+    first = edge.analyse(write(tmp_path / "P1_animals.wav", muted(speech, 6, 12)), whisper="base.en", out=tmp_path)
+    assert first.interview.quality.lost_s == pytest.approx(6, abs=0.05)
+    assert "6.0 s in the animal naming task" in " ".join(first.result.withheld)
+    assert not [pause for pause in first.interview.pauses if pause.start_s < 12 and pause.end_s > 6]
+    stream = with_log(read_blocks(first.folder / AUDIO), first.interview.log)
+    again, _ = listen(stream, tmp_path / "again.flac", Visit("P1"), settings, Hints())
+    assert (again.log, again.quality.lost_s) == (first.interview.log, first.interview.quality.lost_s)

@@ -25,3 +25,9 @@ def test_a_bad_task_file_is_refused(tmp_path, rows, cause):
     (tmp_path / "tasks.csv").write_text(f"start,end,question\n{rows}\n")
     with pytest.raises(InputError, match=cause):
         read_task_file(tmp_path / "tasks.csv", read_script())
+
+
+def test_a_row_can_say_which_picture_was_shown(tmp_path):
+    (tmp_path / "tasks.csv").write_text("start,end,question\n0,9,Cookie\n")
+    (asked,) = read_task_file(tmp_path / "tasks.csv", read_script())
+    assert (asked.task, asked.units) == ("picture", "cookie-theft")
