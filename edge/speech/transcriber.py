@@ -12,18 +12,7 @@ import numpy as np
 from edge.speech.animal_lists import with_misheard_animals
 from edge.speech.doubts import SHORT_ANSWER, SLOWEST_WORD, doubts, has_moved, shares, skipped
 from edge.speech.frames import ReadFrames
-from edge.speech.packing import (
-    Spoken,
-    frames_of,
-    full_window,
-    half_window,
-    in_order,
-    pack,
-    placed,
-    text_of,
-    unbroken,
-    within,
-)
+from edge.speech.packing import Spoken, frames_of, in_order, pack, placed, text_of, unbroken, within
 from edge.speech.recogniser import Clip, Recogniser
 from edge.speech.repeats import repeated, without_loops
 from edge.speech.segmenter import Piece
@@ -32,8 +21,6 @@ from shared.interview import UNINTELLIGIBLE, Question
 from shared.interview.script import Task
 from shared.language import transcript_style
 from shared.language.fillers import is_filler
-
-__all__ = ["Spoken", "full_window", "half_window", "style_for", "transcribe"]
 
 _SHORTEST_WORD = 15  # frames; less is a click or a breath
 # Chances of words. Made to write down a cough, Whisper gives words that it doesn't believe.

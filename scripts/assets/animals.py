@@ -91,7 +91,7 @@ def is_short_for(short: str, name: str) -> bool:
 
 def senses() -> dict[str, str]:
     lemmas = {lemma for sense in filter(is_animal, NOUNS) for lemma in NOUNS[sense].lemmas}
-    lemmas = {lemma for lemma in lemmas if not is_latin(lemma) and is_ordinary(lemma)}
+    lemmas = {lemma for lemma in lemmas if not is_latin(lemma) and is_ordinary(lemma) and "animal" not in lemma}
     return {" ".join(tokens_of(lemma)): animal_sense(lemma.lower()) for lemma in sorted(lemmas)}
 
 
@@ -123,7 +123,7 @@ def sound_alikes(entry_of: dict[str, str]) -> dict[str, str]:
     forms.sort(key=zipf)  # of two animals that sound the same, the commoner wins
     taken = {*entry_of, *TALK, *LINKS}
     words = [word for word in top_n_list("en", 40_000) if re.fullmatch("[a-z]{3,}", word) and word not in taken]
-    found = {"dear": "deer", "be": "bee"}  # small talk too, but not when said alone
+    found = dict(OURS["sound_alikes"])
     for accent in ("en-gb", "en-us"):
         animal_of = dict(zip(sounds(forms, accent), forms, strict=True))
         spoken = zip(words, sounds(words, accent), strict=True)
@@ -132,7 +132,7 @@ def sound_alikes(entry_of: dict[str, str]) -> dict[str, str]:
 
 
 def by_entry(entry_of: dict[str, str]) -> dict[str, list[str]]:
-    words = defaultdict(list)
+    words: dict[str, list[str]] = defaultdict(list)
     for word, entry in sorted(entry_of.items()):
         words[entry] += [word] * (word != entry)
     return words

@@ -69,8 +69,8 @@ class Meter:
 
 
 def _value(feature: Feature, speech: Speech) -> float:
-    is_there = speech.turns(feature.speaker) and speech.once(_is_whole, feature.tasks, feature.question)
-    return float(feature.compute(speech)) if is_there else MISSING
+    is_whole = speech.once(_is_whole, feature.tasks, feature.question)
+    return float(feature.compute(speech)) if is_whole and speech.turns(feature.speaker) else MISSING
 
 
 def _is_whole(speech: Speech, tasks: tuple[Task, ...], question_id: str | None) -> bool:

@@ -58,13 +58,18 @@ def likenesses(text: str) -> list[float]:
     return [SequenceMatcher(None, heard, sound.translate(_UNVOICED)).ratio() for sound in familiar()]
 
 
+def _is_word(token: str) -> bool:
+    stem = token.partition("'")[0]
+    return stem in word_lists.roots() or stem in lexicon() or is_name(stem)
+
+
 @lru_cache(maxsize=4096)
 def misspelt(*tokens: str) -> str | None:
     """The animal behind a sound-alike ("dear", "see lion") or a near miss that is no word ("sebra", "arma dilo")."""
     text = " ".join(tokens)
     if text in _sound_alikes():
         return _sound_alikes()[text]
-    all_words = all(token in word_lists.roots() or token in lexicon() or is_name(token) for token in tokens)
+    all_words = all(map(_is_word, tokens))
     if all_words and len(tokens) == 1:
         return None
     found = get_close_matches(_sound(text), familiar(), 1, 1 if all_words or len(text) < SHORTEST_MISS else LIKENESS)

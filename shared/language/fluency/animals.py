@@ -15,7 +15,7 @@ VARIETIES = word_set("""
     royal common greater lesser northern southern eastern western tropical electric marine saltwater freshwater baby
 """)
 COLOURS = word_set("black white grey gray red blue green yellow brown")
-NO_VARIETY = word_set("pet mummy daddy mother father toy")
+NO_VARIETY = word_set("pet mummy daddy mother father toy zoo farm circus")
 
 
 def listed_as(entry: str) -> word_lists.Animal:
@@ -58,6 +58,8 @@ def _listed(tokens: list[Token], at: int) -> tuple[str, int] | None:
     animals = word_lists.animals()
     for length in range(min(LONGEST_NAME, len(tokens) - at), 0, -1):
         name = " ".join(token.text for token in tokens[at : at + length])
+        if length == 2 and around(tokens, at, 1) and name not in animals and tokens[at + 1].text not in animals:
+            name = name if tokens[at + 1].text in TALK | LINKS else name.replace(" ", "")  # "ant eater"
         if name in animals and not _is_two_animals(tokens, at, length):
             return animals[name].name, length
     return None
@@ -68,14 +70,19 @@ def _is_two_animals(tokens: list[Token], at: int, length: int) -> bool:
     animals, first, last = word_lists.animals(), tokens[at], tokens[at + length - 1]
     if first.word is last.word or first.text not in animals or last.text not in animals:
         return False
-    return first.phrase != last.phrase or any(other in animals for other in around(tokens, at, -1, length))
+    return first.phrase != last.phrase or _runs_on(tokens, at, length)
+
+
+def _runs_on(tokens: list[Token], at: int, length: int) -> bool:
+    """Whether another animal comes just before or after, with no break. Then no break marks a name's ends either."""
+    return any(other in word_lists.animals() for other in around(tokens, at, -1, length))
 
 
 def _with_next(tokens: list[Token], at: int, entry: str, length: int) -> tuple[str, int]:
     """Take in a word that only says what kind of animal it is ("dodo bird"), or that it is young."""
     animals = word_lists.animals()
     after = "".join(around(tokens, at + length - 1, 1))
-    if after in animals and not any(other in animals for other in around(tokens, at, -1, length + 1)):
+    if after in animals and not _runs_on(tokens, at, length + 1):
         if animals[after].name in listed_as(entry).kinds - {entry}:
             return entry, length + 1
         if animals[after].name in YOUNG and entry in animals:
@@ -89,7 +96,7 @@ def _variety(tokens: list[Token], at: int) -> tuple[str, int] | None:
     named = _listed(tokens, at + 1) if around(tokens, at, 1) else None
     if not named or text in TALK | LINKS | NO_VARIETY or _is_in_talk(tokens, at):
         return None
-    is_noun = lexicon().get(text, "").startswith("NN") and not misspelt(text)
+    is_noun = lexicon().get(text, "").startswith("NN") and not misspelt(text) and not _runs_on(tokens, at, named[1] + 1)
     is_wild = not {"pets", "farm"} & listed_as(named[0]).groups  # a "black cat" is only a cat
     if is_name(text) or is_noun or text in VARIETIES or (text in COLOURS and is_wild):
         return f"{text} {named[0]}", named[1] + 1

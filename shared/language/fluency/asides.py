@@ -10,7 +10,8 @@ LINKS = word_set("a an the and or then also plus oh ah ooh well so okay ok right
 TALK = word_set("""
     i i'm i've i'd i'll me my we we've you you've your it it's its that that's this these those they they're them he she
     there there's what what's which who how why where when is are was were be been am do does did don't didn't doesn't
-    have has had haven't can can't cannot could couldn't will won't would should must not of with to in on at for from
+    have has had haven't can can't cannot could couldn't will won't would should must not
+    might may shall of with to in on at for from
     about as if but because let let's think thinking know see say said saying mentioned done got get go going gone
     remember forget forgotten mean suppose like else more any some all other others another one ones already again
     twice just really very many much lots sorry dear god gosh goodness blank stuck hard difficult enough up out come
@@ -20,6 +21,7 @@ TALK = word_set("""
 RECALLING = word_set("said say mentioned done had already")
 # Valid responses that are also the small change of talk, as in "that's probably all" and "things that fly".
 TWO_FACED = word_set("probably perhaps possibly please pardon pretty people places place proper person plenty fly")
+TWO_FACED |= word_set("kid kids steer lab ass bitch human")
 
 
 def is_no_response(tokens: list[Token], at: int) -> bool:

@@ -56,6 +56,9 @@ def marks(question, text):
         ("Yorkshire terrier, Yorkie, budgie, budgerigar, ladybird, ladybug.", "crcrcr"),
         ("Labradoodle, pit bull, bull, moggy, cat.", "ccccr"),
         ("Coy, yorki, see lion, lion, arma dillo, mere cat, tangaroo.", "ccccccc"),
+        ("Ant eater, ant, anteater, guerrilla, cheater.", "ccrcc"),
+        ("cow table sheep", "cc"),
+        ("My mind's gone blank. Farm animals. My kid had one. It might be.", ""),
         ("Dog, [unintelligible] cat.", "cc"),
     ],
 )
