@@ -19,7 +19,7 @@ from trainer.data.dataset import Dataset
 from trainer.data.rows import Rows
 from trainer.data.splits import FOLDS
 from trainer.data.thresholds import interval_reach, screening_threshold, set_thresholds
-from trainer.study import scores
+from trainer.study import intervals, scores
 from trainer.study.plan import Split, cross_validation
 from trainer.study.predictions import Predictions
 from trainer.study.records import Screen, Trial
@@ -138,13 +138,13 @@ def _on_new_people(tried: Trial, new: Rows) -> dict[str, float]:
 def coverage(world: World, repeats: int, studies: int) -> dict[str, float]:
     """`repeats` 0 is one fold alone."""
     rng, held = np.random.default_rng(0), defaultdict(list)
-    learners = (world.draw(world.people * (FOLDS - 1) // FOLDS, rng).rows for _ in range(300))
+    learners = (world.draw(world.people * (FOLDS - 1) // FOLDS, rng).rows for _ in range(200))
     usual = truths(world, learners, rng, 400)
     for seed in range(studies):
         dataset = world.draw(world.people, rng)
         splits: list[Split] = cross_validation(dataset, seed, repeats or 1)[: None if repeats else 1]
         trials = [trial(dataset.rows.take(split.train), dataset.rows.values[split.test]) for split in splits]
-        true = usual if repeats else truths(world, [dataset.rows.take(splits[0].train)], rng, 2000)
+        true = usual if repeats else truths(world, [dataset.rows.take(splits[0].train)], rng, 1000)
         for name, _, (low, high) in stated(Predictions.of(dataset, splits, trials)):
             held[name].append(low <= true[name] <= high)
     promised = {"person's 90%": usual["person's 90%"]} | (
@@ -172,6 +172,7 @@ def main() -> None:
     parser.add_argument("--studies", type=int, default=200)
     parser.add_argument("--repeats", type=int, nargs="+", default=[0, 1, 5], help="0 is one fold alone")
     options = parser.parse_args()
+    intervals.DRAWS = 600  # for speed; rougher ends can only lower the coverage
     for repeats in options.repeats:
         for name, world in WORLDS.items():
             found = coverage(world, repeats, options.studies)

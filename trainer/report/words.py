@@ -23,10 +23,15 @@ def site_warning(summary: Findings) -> str | None:
     else:
         evidence = f"with each site left out, its {scale.name} is {scale.figure(check.across)}"
         evidence += ", and within a site it is not shown to tell people apart" * (not sites.works_within)
+    alone = f"The site alone scores {scale.figure(check.site_alone)}"
+    if sites.outcome_follows_site:
+        cause = f"{alone}, so the figures below may come from the room or the microphone"
+        step = "Recruit every kind of patient at each site"
+    else:
+        cause, step = f"{alone}, but the sites' measurements differ", "Leave out features that carry the room"
     return (
-        f"NOT SHOWN TO WORK ACROSS SITES: {evidence}. The site alone scores {scale.figure(check.site_alone)}, so the "
-        "figures below may come from the room or the microphone. A model of this table scores no one. "
-        "Recruit every kind of patient at each site, or train on one site's people."
+        f"NOT SHOWN TO WORK ACROSS SITES: {evidence}. {cause}. A model of this table scores no one. "
+        f"{step}, or train on one site's people."
     )
 
 

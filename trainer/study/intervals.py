@@ -16,6 +16,7 @@ Z = 1.959964
 SQUARED_SPREAD = 2**0.5  # SD over mean, of the squares of normal errors
 ABSOLUTE_SPREAD = (math.pi / 2 - 1) ** 0.5  # the same, of their sizes
 RANKS = 200
+DRAWS = 4000
 
 
 def overlap_inflation(folds: int, repeats: int) -> float:
@@ -107,7 +108,7 @@ def _t(freedom: float) -> float:
 
 
 def _counts(seen: NDArray, inflation: float) -> Floats:
-    draws = max(200, min(4000, 4_000_000 // seen.size))
+    draws = max(200, min(DRAWS, 4_000_000 // seen.size))
     return np.random.default_rng(0).gamma(seen / inflation, size=(draws, *seen.shape))
 
 

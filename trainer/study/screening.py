@@ -68,7 +68,7 @@ def score_screen(found: Predictions, method: str, screen: Screen, priors: Sequen
         drawn[1] = (drawn[1] + _threshold_errors(positive, chances, weights, screen.sensitivity)).clip(0, 1)
     values = zip(right_calls(drawn[0], drawn[1], prevalence), right_calls(rates[0], rates[1], prevalence), strict=True)
     seen, rankings = plausible_rankings(positive, chances, weights, found.inflation)
-    curve, band = _roc(seen), np.quantile([_roc(each) for each in rankings[:1000]], [0.025, 0.975], axis=0)
+    curve, band = _roc(seen), np.quantile([_roc(each) for each in rankings[::4]], [0.025, 0.975], axis=0)
     ends = {"sensitivity": curve, "low": np.minimum(band[0], curve), "high": np.maximum(band[1], curve)}
     ppv, npv = (figure(*each) for each in values)
     return Screened(
