@@ -60,7 +60,7 @@ def mismatches(recipe: Recipe, info: ModelInfo) -> list[str]:
             "Measure its cohort again with `edge cohort`, and retrain it with `trainer fit`."
         )
     sexes = [spread for name, spread in zip(info.features, info.cohort.overall, strict=True) if name.lower() == "sex"]
-    if any(spread and not 0 <= spread.mean <= 1 for spread in sexes):
+    if any(spread and 1 < spread.mean <= 2 for spread in sexes):
         found.append(
             "The model learnt sex as a site's own numbers, so it is not known which is F. "
             "Write F and M in its table, and train it again with `trainer fit`."

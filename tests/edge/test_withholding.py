@@ -57,16 +57,19 @@ def test_no_model():
 def test_silence_has_no_score():
     result = score(Interview(Visit("a"), RECIPE, 60.0), dict.fromkeys(NAMES, math.nan), MODEL)
     assert result.probabilities is None
-    assert "too little speech from the patient: 0 words" in result.withheld[0]
+    assert "No speech was heard from the patient" in result.withheld[0]
 
 
-def test_too_little_speech_for_the_questions_asked():
-    assert "35 words" in only_reason(made_up_interview(talk="Yes, um, fine."))
+def test_little_speech_is_a_finding_and_never_a_reason_to_record_again():
+    few, fewer = made_up_interview(talk="Yes, um, fine."), made_up_interview({}, "Yes.")
+    assert is_scored(few) and "35 words" in score(few, FEATURES, MODEL).findings[0]
+    assert "record again" not in only_reason(fewer).lower() and score(fewer, FEATURES, MODEL).findings
+    assert recording_faults(few) == recording_faults(fewer) == []
 
 
 def test_the_companion_s_speech_does_not_count():
     swapped = replace(INTERVIEW, words=tuple(replace(word, role="companion") for word in INTERVIEW.words))
-    assert "0 words" in only_reason(swapped)
+    assert "No speech was heard" in only_reason(swapped)
 
 
 def test_a_short_fluency_list_on_its_own_is_a_finding():
