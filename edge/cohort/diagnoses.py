@@ -73,7 +73,8 @@ def read_diagnoses(path: Path, options: SheetOptions | None = None, *, labelled:
     for row, code in enumerate(codes):
         if not code and labels[row]:
             raise InputError(f"{path}, line {sheet.lines[row]} has a diagnosis but no subject. Fill it in.")
-        if code:
+        is_footnote = sum(map(bool, sheet.rows[row])) == 1 and not re.fullmatch(r"\S*\w\S*( \S+)?", code)
+        if code and not is_footnote:
             subject, file = _subject(code)
             diagnoses.append(
                 Diagnosis(

@@ -138,7 +138,7 @@ def read_descriptions(sheet: Sheet, but: Collection[str]) -> dict[str, NDArray[n
 
 
 def description(sheet: Sheet, position: int) -> list[str]:
-    """A column as text that no longer depends on the file's locale: decimal points, and nothing where missing."""
+    """A column however it was typed: decimal points, one spelling for each word, and nothing where missing."""
     cells = ["" if is_missing(cell) else cell[:MAX_NAME_LENGTH] for cell in sheet.column(position)]
     if any("," in cell for cell in cells):
         with suppress(InputError):
@@ -146,7 +146,7 @@ def description(sheet: Sheet, position: int) -> list[str]:
                 cell and f"{value:.15g}"
                 for cell, value in zip(cells, read_numbers(sheet, [position])[:, 0], strict=True)
             ]
-    return cells
+    return cells if is_number(next(filter(None, cells), "0")) else tidy_labels(cells)
 
 
 def read_years(sheet: Sheet, position: int | None) -> NDArray[np.float64] | None:

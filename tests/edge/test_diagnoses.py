@@ -31,6 +31,7 @@ def dates(*cells, order=None):
     ("content", "encoding"),
     [
         (CLEAN, "utf-8-sig"),
+        (CLEAN + "Mrs Jones has withdrawn\n", "utf-8"),
         (
             "Mémoire;;;;\n\n Gender ;AGE;Date of diagnosis;Dx;Study ID\r\n"
             "female;71,5;01.03.2024; mci ;007\r\n;;;;\r\nMale;NA;13.02.2024;hc;1E3\r\n",
