@@ -27,10 +27,6 @@ class Predictions:
     withheld: tuple[str, ...]  # why each row gets no class or estimate; empty where it gets one
     cautions: tuple[str, ...]
 
-    @property
-    def probabilities(self) -> NDArray[np.float64]:
-        return self.outputs
-
     def to_csv(self) -> str:
         info, outputs = self.info, self.outputs
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import av
 import numpy as np
 
-from edge.cohort.repeats import LEAST_LIKENESS, likeness, loudness
+from edge.cohort.same_sound import LEAST_AGREEING, RATE, Wave, agreement, low_wave
 from edge.speech.audio import read_blocks
 from shared.interview import SAMPLE_RATE
 
@@ -31,17 +31,25 @@ def saved_again(path: Path, target: Path) -> Path:
     return target
 
 
+def likeness(first: Wave, second: Wave) -> float:
+    """The loudest quarter of the tenths of a second stands in for the words' times."""
+    levels = (
+        np.abs(first[: len(first) // (RATE // 10) * (RATE // 10)].astype(float)).reshape(-1, RATE // 10).mean(axis=1)
+    )
+    return agreement(first, second, (np.flatnonzero(levels > np.quantile(levels, 0.75)) / 10).tolist())
+
+
 def main(folders: list[Path]) -> None:
-    originals = {path: loudness(path) for folder in folders for path in sorted(folder.glob("*.flac"))}
+    originals = {path: low_wave(path) for folder in folders for path in sorted(folder.glob("*.flac"))}
     same = []
     with tempfile.TemporaryDirectory() as scratch:
         for path, original in originals.items():
-            copies = [loudness(saved_again(path, Path(scratch) / name)) for name in FORMS]
-            same += [likeness(*pair) for pair in combinations([original, *copies], 2)]
+            copies = [low_wave(saved_again(path, Path(scratch) / name)) for name in FORMS]
+            same += [likeness(*pair) for pair in combinations([*copies[::-1], original], 2)]
     different = [likeness(*pair) for pair in combinations(originals.values(), 2)]
     for name, found in (("copies", np.array(same)), ("different recordings", np.array(different))):
-        taken = (found >= LEAST_LIKENESS).sum()
-        print(f"{name}: {taken} of {len(found)} pairs taken for one; likeness {found.min():.2f} to {found.max():.2f}")
+        taken = (found >= LEAST_AGREEING).sum()
+        print(f"{name}: {taken} of {len(found)} pairs taken for one; agreement {found.min():.2f} to {found.max():.2f}")
 
 
 if __name__ == "__main__":

@@ -13,12 +13,13 @@ import soundfile
 from typer.testing import CliRunner
 
 from edge.cli import app
+from edge.cohort.same_sound import LEAST_AGREEING, RATE, agreement, low_wave
 from edge.interviews.create import fill
 from edge.speech.audio import read_blocks
 from edge.store.folder import finished, new_folder, read_features, store
 from edge.store.source import Source, read_source
 from shared.features.catalogue import NAMES
-from shared.interview import Quality, Visit, read_interview
+from shared.interview import Event, Quality, Visit, read_interview
 from shared.runtime.errors import InputError
 from shared.runtime.storage import write_record
 from shared.table import read_table
@@ -56,7 +57,7 @@ def add(heard):
 @pytest.fixture
 def add_alike(add, monkeypatch):
     """Interviews of the very same sound, which are not taken for copies."""
-    monkeypatch.setattr("edge.cohort.repeats.LEAST_LIKENESS", 2)
+    monkeypatch.setattr("edge.cohort.same_sound.LEAST_AGREEING", 2)
     return partial(add, sound=0)
 
 
@@ -358,3 +359,16 @@ def test_an_edited_table_is_never_replaced_but_a_withdrawal_is_no_edit(add, coho
         cohort(sheet)
     (tmp_path / "t.flow.json").unlink()
     assert cohort(sheet)[0][0]["label"] == "HC" and "P1,MCI" in (tmp_path / "t.earlier-1.csv").read_text("utf-8")
+
+
+def test_the_same_words_after_other_pauses_are_another_recording(spoken_file, heard):
+    wave, spoken_s = low_wave(spoken_file), [word.start_s for word in heard.interview.words]
+    paused = np.insert(wave, 5 * RATE, np.zeros(RATE // 10))
+    assert agreement(wave, -wave[RATE // 7 :] / 2, spoken_s) == 1 and agreement(wave, paused, spoken_s) < LEAST_AGREEING
+
+
+def test_the_agents_prompts_do_not_make_two_silent_people_one(add, cohort, heard):
+    words = tuple(replace(word, role="agent") for word in heard.interview.words)
+    for subject in ("P1", "P2"):
+        add(subject, sound=0, words=words, log=(Event("agent_start", 0.0),))
+    assert len(cohort("subject,label\nP1,ND\nP2,ND\n")[0]) == 2
