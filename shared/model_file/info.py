@@ -109,6 +109,11 @@ class ModelInfo:
         """A combined model, until its sites have returned their results."""
         return self.results is not None and self.results.untested
 
+    @property
+    def table_digests(self) -> set[str]:
+        """Of the tables that it learnt from."""
+        return {self.data_digest, *(site.data_digest for site in (self.combination.sites if self.combination else ()))}
+
     def caption(self, name: str) -> str:
         """A class in words, or "". Only the paper's four together go without saying: "ND" can also be no dementia."""
         implied = PAPER_CLASSES if set(self.classes) == set(PAPER_CLASSES) else {}

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from shared.model_file import load_model
+from shared.runtime.places import places
 from trainer import cli, fit, read_table
 from trainer.study import fitting, outputs
 
@@ -76,3 +77,28 @@ def test_earlier_results_are_set_aside(tmp_path):
         outputs.write_outputs(tmp_path, {"model.onnx": content})
     assert (tmp_path / "model.onnx").read_bytes() == b"second"
     assert [path.read_bytes() for path in tmp_path.glob("earlier/*/*")] == [b"first"]
+
+
+def test_a_studys_options_reach_it_and_leave_nothing_hidden(trainer, table, saved, tmp_path):
+    path, out = saved(table), tmp_path / "out"
+    quick = ("evaluate", path, "--methods", "logistic", "--repeats", 1, "--workers", 1, "--out", out)
+    status, said, _ = trainer(*quick, "--positive", "nd", "--features", "f0*,f10", "--ignore", "f09", "--ignore", "f?8")
+    assert status == 0 and "Screening for ND" in said
+    assert json.loads((out / "results.json").read_text())["features"] == 9
+    assert trainer(*quick)[0] == 0
+    assert (
+        not (out / "report-files" / "roc.svg").exists() and len(list(out.glob("earlier/*/report-files/roc.svg"))) == 1
+    )
+    assert [each.name for each in out.rglob(".*")] == [".lock"] and places() == [out]
+
+
+def test_a_run_that_dies_while_writing_leaves_codes_only_where_they_are_looked_for(tmp_path, monkeypatch):
+    def killed(source, target):
+        left.extend(path.relative_to(tmp_path / "out").parts[0] for path in (tmp_path / "out").rglob("*.csv"))
+        raise KeyboardInterrupt
+
+    left = []
+    monkeypatch.setattr(outputs, "move", killed)
+    with pytest.raises(KeyboardInterrupt):
+        outputs.write_outputs(tmp_path / "out", {"predictions.csv": "subject\nP01\n"})
+    assert left == [".unfinished"] and places() == [tmp_path / "out"]

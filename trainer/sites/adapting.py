@@ -63,7 +63,7 @@ def adapt(model: Model, table: Table, *, seed: int = 0, run: Runner | None = Non
             f"{model.name} estimates {target.name}, and only a model of classes can be adapted. "
             f"Test it with `trainer validate`, or train your own with `trainer fit` and `target={target.name}`."
         )
-    if table.digest == model.info.data_digest or learnt_from(model.info, table.values, table.subjects):
+    if table.digest in model.info.table_digests or learnt_from(model.info, table.values, table.subjects):
         raise InputError(f"{model.name} learnt from this very table. Adapt it to people whom it has not seen.")
     dataset, run = local_dataset(table, model), run or Runner()
     check_classes(dataset.rows, dataset.classes)

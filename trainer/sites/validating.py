@@ -75,7 +75,7 @@ def validate(model: Model, table: Table) -> Validation | TargetValidation:
         "model": model.name,
         "model_sha256": hashlib.sha256(model.content).hexdigest(),
         "simulated": info.simulated or table.simulated,
-        "own_training_table": table.digest == info.data_digest or learnt_from(info, rows.values, rows.people),
+        "own_training_table": table.digest in info.table_digests or learnt_from(info, rows.values, rows.people),
         "recipe_checked": info.recipe is None or table.recipe is not None,
         "people": dict(zip(dataset.classes, people_by_class(rows), strict=True)),
         "novel": float(np.average(is_novel(info, rows.values), weights=rows.weights)),
