@@ -55,6 +55,14 @@ def test_with_no_table_it_trains_on_the_simulated_cohort_and_says_so(trainer, tm
         (lambda table: table, ["--label", "diagnosis"], "no column"),
         (lambda table: table, ["--workers", 0], "--workers"),
         (lambda table: table.take(np.arange(9)), [], "ND (4)"),
+        (
+            lambda table: replace(table, labels=np.r_[table.labels[:-1], ["ask Jo"]]),
+            [],
+            "fewer: the class on line 61 (1).",
+        ),
+        (lambda table: table, ["--target", "mmse"], "--target"),
+        (lambda table: table, ["--caption", "dementia"], "--caption ND="),
+        (lambda table: table, ["--caption", "AD=dementia"], "Choose from HC, ND"),
         (lambda table: table.take(table.labels == "HC"), [], "one class"),
         (lambda table: replace(table, values=np.ones((60, 12))), [], "No feature"),
     ],
@@ -89,7 +97,7 @@ def test_a_studys_options_reach_it_and_leave_nothing_hidden(trainer, table, save
     assert (
         not (out / "report-files" / "roc.svg").exists() and len(list(out.glob("earlier/*/report-files/roc.svg"))) == 1
     )
-    assert [each.name for each in out.rglob(".*")] == [".lock"] and places() == [out]
+    assert [each.name for each in out.rglob(".*")] == [".lock"] and list(places()) == [out]
 
 
 def test_a_run_that_dies_while_writing_leaves_codes_only_where_they_are_looked_for(tmp_path, monkeypatch):
@@ -101,4 +109,4 @@ def test_a_run_that_dies_while_writing_leaves_codes_only_where_they_are_looked_f
     monkeypatch.setattr(outputs, "move", killed)
     with pytest.raises(KeyboardInterrupt):
         outputs.write_outputs(tmp_path / "out", {"predictions.csv": "subject\nP01\n"})
-    assert left == [".unfinished"] and places() == [tmp_path / "out"]
+    assert left == [".unfinished"] and list(places()) == [tmp_path / "out"]

@@ -32,6 +32,7 @@ class Dataset:
     site: NDArray[np.str_] | None = None
     known: NDArray[np.float64] | None = None  # a test's score that speech is compared with
     origins: NDArray[np.intp] | None = None  # each row's place in the table
+    lines: NDArray[np.int_] | None = None  # and in its file
     target: str | None = None  # the name of the score to estimate, in place of classes
     sexes: tuple[str, ...] = ()  # the codes in the whole table, so that any part of it has the same columns
     sites: tuple[str, ...] = ()
@@ -54,6 +55,7 @@ class Dataset:
             table.site,
             known,
             origins=np.arange(len(rows)),
+            lines=table.lines,
             target=None if table.target is None else table.target_name,
             sexes=sexes,
             sites=sites,
@@ -63,7 +65,7 @@ class Dataset:
     def checked(self) -> "Dataset":
         """Refuse, before any training starts, a table that cannot be cross-validated."""
         if self.target is None:
-            check_classes(self.rows, self.classes)
+            check_classes(self.rows, self.classes, self.lines)
         elif self.rows.headcount < 2 * FOLDS or not publishable(self.rows.outcomes[:, None], self.rows.people)[1][0]:
             raise InputError(f"Estimating {self.target} needs {2 * FOLDS} people whose scores vary. Add people.")
         if len(self.rows) > MAX_ROWS or len(self.classes) > MAX_CLASSES:

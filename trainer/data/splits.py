@@ -11,6 +11,7 @@ from trainer.data.rows import Rows
 
 FOLDS = 5
 INNER_FOLDS = 6
+MOST_IN_A_REMARK = 2  # a label of so few people may be a remark that names one of them, so it is never quoted
 
 
 def seeded(*path: int | str) -> np.random.Generator:
@@ -48,10 +49,17 @@ def thin_out(rows: Rows, share: float, rng: np.random.Generator) -> NDArray[np.b
     return kept[people]
 
 
-def check_classes(rows: Rows, names: Sequence[str]) -> None:
+def check_classes(rows: Rows, names: Sequence[str], lines: NDArray | None = None) -> None:
+    """`lines` are the rows' places in their file."""
     if len(names) < 2:
         raise InputError("The table has only one class. Training needs people of two or more.")
-    small = [f"{name} ({count})" for name, count in zip(names, people_by_class(rows), strict=True) if count < FOLDS]
+
+    def called(label: int, count: int) -> str:
+        if not 0 < count <= MOST_IN_A_REMARK:
+            return names[label]
+        return "a class" if lines is None else f"the class on line {lines[rows.labels == label].min()}"
+
+    small = [f"{called(*each)} ({each[1]})" for each in enumerate(people_by_class(rows)) if each[1] < FOLDS]
     if small:
         listed = ", ".join(small[:6]) + (f" and {len(small) - 6} more" if len(small) > 6 else "")
         raise InputError(

@@ -31,7 +31,7 @@ def _errors(found: TargetValidation) -> list[str]:
         f"MAE {scale.figure(Figure(score.mae, score.mae_interval))}. "
         f"Estimates are off by {scale.number(score.bias, '+')} on average.",
         f"A person's 90% interval, ± {scale.number(found.reach)}, held their score for {found.coverage:.0%} of them.",
-        *["It cannot be told apart from the mean, so it is not shown to work here."] * (not found.beats_mean),
+        *["It is not shown to beat the mean here."] * (not found.beats_mean),
     ]
 
 

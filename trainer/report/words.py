@@ -105,7 +105,7 @@ def _of_classes(summary: Summary) -> Iterator[str]:
 def _of_a_score(summary: TargetSummary) -> Iterator[str]:
     scale, against = Scale.of(summary), {each.against: each for each in summary.differences}
     if not summary.beats_mean:
-        yield "It cannot be told apart from giving everyone the mean, so this is not shown to work."
+        yield "It is not shown to beat giving everyone the mean."
     if others := [f"{TITLES[name]} {scale.number(summary.methods[name].rmse)}" for name in against]:
         yield f"RMSE beside it: {'; '.join(others)}."
     yield (

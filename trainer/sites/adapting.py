@@ -66,7 +66,7 @@ def adapt(model: Model, table: Table, *, seed: int = 0, run: Runner | None = Non
     if table.digest in model.info.table_digests or learnt_from(model.info, table.values, table.subjects):
         raise InputError(f"{model.name} learnt from this very table. Adapt it to people whom it has not seen.")
     dataset, run = local_dataset(table, model), run or Runner()
-    check_classes(dataset.rows, dataset.classes)
+    check_classes(dataset.rows, dataset.classes, dataset.lines)
     rows, folds = dataset.rows, cross_validation(dataset, seed)
     beside = tuple(name for name in BESIDE if METHODS[name].applies(dataset))
     screen = local_screen(model.info, rows)

@@ -27,7 +27,7 @@ def read_local_table(
     if info.recipe and table.recipe and (parts := info.recipe.differences(table.recipe)):
         raise InputError(
             f"{path} was measured with another recipe than {model.name} (they differ in: {', '.join(parts)}). "
-            "Build it again with `edge cohort --model`."
+            "Build it again with `edge cohort` and `model=`."
         )
     if target:
         check_scores(table)

@@ -66,6 +66,8 @@ def design_study(
     labelled, held_out = labelled[everyone.origins], held_out[everyone.origins]
     dataset, unlabelled = everyone.take(labelled), None if labelled.all() else everyone.take(~labelled)
     learners, test = np.flatnonzero(~held_out[labelled]), np.flatnonzero(held_out[labelled])
+    if len(np.setdiff1d(dataset.rows.labels[test], dataset.rows.labels[learners])):
+        raise InputError("Some test people have a class that no train person has. Correct it, or remove those rows.")
     dataset.take(learners).checked()
     if held_out.any() and (fold is not None or people is not None):
         raise InputError("With `split=`, the table says who is tested. Leave out `fold=` and `people=`.")

@@ -1,5 +1,6 @@
 """Has it learnt the illness, or who came from where? Each site is tested by models of the others."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -47,7 +48,14 @@ def across_sites(design: Design, methods: tuple[str, ...]) -> Question | None:
             holds = beats_guessing(away, lead) or (low <= home if learners.target else high >= home)
         by_site = score_groups(away, lead, learners.by_site())
         across = pooled[lead].figure if away.headcount >= FEWEST_PEOPLE else None
-        return Sites(pooled, by_site, skipped, SiteCheck(len(learners.sites), alone, across, holds), follows, within)
+        return Sites(
+            pooled,
+            by_site,
+            _named(learners, skipped),
+            SiteCheck(len(learners.sites), alone, across, holds),
+            follows,
+            within,
+        )
 
     return Question(answer, [partial(split.job, learners, tried) for split in splits])
 
@@ -56,7 +64,7 @@ def untested_across_sites(dataset: Dataset, found: Predictions) -> Sites:
     """With no site left out, a model is trusted only if the site says nothing of the outcome."""
     follows = outcome_follows_site(dataset)
     check = SiteCheck(len(dataset.sites), headline(found, SITE_ALONE).figure, None, holds=not follows)
-    return Sites({}, {}, list(dataset.sites), check, follows)
+    return Sites({}, {}, _named(dataset, dataset.sites), check, follows)
 
 
 def outcome_follows_site(dataset: Dataset) -> bool:
@@ -87,6 +95,11 @@ def _works_within_sites(away: Predictions, method: str) -> bool:
         agreement[here] = (said * true).sum(axis=1)
     by_person = np.bincount(away.people, away.weights * agreement)
     return bool(by_person.sum() > WITHIN_SITES_Z * np.linalg.norm(by_person) + 1e-9)
+
+
+def _named(dataset: Dataset, sites: Sequence[str]) -> list[str]:
+    """A "site" of a few people may be a remark about one of them."""
+    return [name for name in sites if dataset.rows.take(dataset.by_site()[name]).headcount >= FEWEST_PEOPLE]
 
 
 def _outcomes(dataset: Dataset, truth: NDArray) -> NDArray[np.float64]:
