@@ -22,8 +22,9 @@ from shared.language.word_lists import zipf
 
 _LONGEST = 200  # frames of one response
 _NEIGHBOURS, _FEWEST_ANIMALS = 5, 3
-_CANDIDATES, _LIKENESS = 5, 12
-_CLEAR = 0.3
+_CANDIDATES = 5
+_LIKENESS = 12  # the worth of the same spelling, as a natural log
+_CLEAR = 0.3  # the chance of a word
 _BENEFIT = 5.0  # by how much, as a natural log, an animal may fit worse than the best reading
 
 

@@ -51,7 +51,8 @@ def could_be_misheard(text: str) -> bool:
     """Whether an utterance may be an animal's name. "Well" and "oh dear" are likelier just what they seem."""
     said = tokens_of(text)
     is_small_talk = (TALK | LINKS).issuperset(said) and (len(said) > 1 or said[0] in LINKS)
-    return len(said) < LONGEST_NAME and not is_small_talk and not any(map(is_filler, said))
+    hesitates = text.endswith("-") or any(map(is_filler, said))
+    return len(said) < LONGEST_NAME and not is_small_talk and not hesitates
 
 
 def _listed(tokens: list[Token], at: int) -> tuple[str, int] | None:
