@@ -84,10 +84,11 @@ def test_exposure_rises_with_features_and_falls_with_people():
     )
     assert few.membership > 0.95 and many.membership < 0.6
     assert 0.7 < few.nearness < 0.97
+    assert measure_exposure(site([5], features=150), ordinary_averages).membership > 0.95
 
 
 def test_tables_that_cannot_be_contributed(made_up_table):
-    with pytest.raises(InputError, match="needs 6 people"):
-        contribute(made_up_table(5, visits=4), "leeds")
+    with pytest.raises(InputError, match="needs 5 people"):
+        contribute(made_up_table(4, visits=4), "leeds")
     with pytest.raises(InputError, match="holds 2 sites"):
         contribute(replace(made_up_table(20), site=np.repeat(["a", "b"], 10)), "leeds")

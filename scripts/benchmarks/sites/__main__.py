@@ -89,7 +89,7 @@ def against_baselines(tables: Path, people: int, name: str, draw: int) -> Figure
 
 
 @app.command()
-def together(tables: Path, names: Names = None, draws: int = 4, out: Path = OUT) -> None:
+def together(tables: Path, names: Names = None, draws: int = 3, out: Path = OUT) -> None:
     """A site alone, each carrier and the pooled rows, with and without shifts; and what each carrier gives away."""
     for setting in MIXES:
         tabulate(setting, partial(across, tables, setting), names or SET_ASIDE, draws, out)

@@ -21,7 +21,6 @@ from trainer.sites.together.averages import Averages, take_averages
 from trainer.sites.together.exposure import measure_exposure, ordinary_averages
 
 FORMAT_VERSION = 1
-FEWEST_AT_A_SITE = FEWEST_PEOPLE + 1  # what is given away is measured with one person left out
 LARGEST_VALUE = 1e39  # just over float32's, which rounding can pass
 Matrix = tuple[tuple[float | None, ...], ...]
 
@@ -70,9 +69,9 @@ def contribute(table: Table, name: str) -> Contribution:
             f"The table holds {len(dataset.sites)} sites, whose differences would be taken for the illness. "
             "Make a table of each site's rows, and contribute each under its own name."
         )
-    if rows.headcount < FEWEST_AT_A_SITE:
+    if rows.headcount < FEWEST_PEOPLE:
         raise InputError(
-            f"A contribution needs {FEWEST_AT_A_SITE} people to hide each of them, not {rows.headcount}. Add people."
+            f"A contribution needs {FEWEST_PEOPLE} people to hide each of them, not {rows.headcount}. Add people."
         )
     if len(rows) > MAX_ROWS or rows.classes > MAX_CLASSES:
         raise InputError(f"A contribution takes up to {MAX_ROWS:,} rows and {MAX_CLASSES} classes. Use a part of it.")

@@ -18,18 +18,19 @@ LEAST_VARIANCE = 0.02  # of a group, as a share of the site's
 
 
 def measure_exposure(rows: Rows, summarise: Callable[[Rows], Averages]) -> Exposure:
-    whole = summarise(rows)
-    generated = pool([whole]).generate(seeded("exposure")).values
+    """Membership is that of the better of two attacks, neither of which needs more than the file and a row."""
+    whole, rng = summarise(rows), seeded("exposure")
+    generated = _generated(whole)
     scales = np.nan_to_num(generated).std(axis=0)
     likeness, distances = [], []
-    for person in seeded("exposure").permutation(np.unique(rows.people))[:MOST_TRIED]:
+    for person in rng.permutation(np.unique(rows.people))[:MOST_TRIED]:
         at = np.flatnonzero(rows.people == person)[0]
-        row, without = rows.values[at], summarise(rows.take(rows.people != person))
-        likeness.append([likeness_to_group(each, row, rows.labels[at]) for each in (whole, without)])
-        others = pool([without]).generate(seeded("exposure")).values
-        distances.append([nearest_distance(each, row, scales) for each in (generated, others)])
+        row, without = rows.values[at], summarise(_replaced(rows, at, rng))
+        likeness.append([_likeness(each, row, rows.labels[at]) for each in (whole, without)])
+        distances.append([nearest_distance(each, row, scales) for each in (generated, _generated(without))])
+    membership = max(0.5, *(membership_auc(*attack) for attack in np.transpose(likeness)))
     inside, outside = np.mean(distances, axis=0)
-    return Exposure(round(membership_auc(*np.transpose(likeness)), 2), round(float(inside / (outside or 1)), 2))
+    return Exposure(round(membership, 2), round(float(inside / (outside or 1)), 2))
 
 
 def ordinary_averages(rows: Rows) -> Averages:
@@ -40,19 +41,34 @@ def ordinary_averages(rows: Rows) -> Averages:
     return Averages(np.diag(mix)[mix > 0], means, sds, nothing[None], nothing, nothing)
 
 
-def likeness_to_group(averages: Averages, row: Floats, label: int) -> float:
-    """How much better a row fits a group that holds its class than it fits the site as a whole."""
+def _generated(averages: Averages) -> Floats:
+    return pool([averages]).generate(seeded("exposure")).values
+
+
+def _replaced(rows: Rows, at: int, rng: np.random.Generator) -> Rows:
+    """With a classmate's values in place of one person's. Merely leaving them out would change the groups."""
+    own = rows.people == rows.people[at]
+    classmates = ~own & (rows.labels == rows.labels[at])
+    stand_in = rng.choice(np.flatnonzero(classmates if classmates.any() else ~own))
+    return rows.with_values(np.where(own[:, None], rows.values[stand_in], rows.values))
+
+
+def _likeness(averages: Averages, row: Floats, label: int) -> tuple[float, float]:
+    """How well a row fits a group that holds its class, and how much better than it fits the site as a whole."""
     centre, variance = mixture(averages.mixes.sum(axis=1), averages.means, averages.sds**2)
-    used = (variance > 0) & ~np.isnan(row)
+    used, own = (variance > 0) & ~np.isnan(row), averages.mixes[:, label] > 0
+    if not used.any():
+        return 0.0, 0.0
     scores = (row - averages.means)[:, used] ** 2 / (averages.sds**2 + LEAST_VARIANCE * variance)[:, used]
-    gains = np.log1p((row - centre)[used] ** 2 / variance[used]) - np.log1p(scores)
-    return float(gains.sum(axis=1)[averages.mixes[:, label] > 0].max(initial=-len(row)) / max(used.sum(), 1))
+    fit = -float(np.log1p(scores[own]).mean(axis=1).min())
+    return fit, fit + float(np.log1p((row - centre)[used] ** 2 / variance[used]).mean())
 
 
 def nearest_distance(generated: Floats, row: Floats, scales: Floats) -> float:
     """The mean over features of the gap in SDs, counted up to three, so that no one feature rules it."""
-    gaps = np.abs(generated - row)[:, scales > 0] / scales[scales > 0]
-    return float(np.nan_to_num(gaps).clip(max=3).sum(axis=1).min() / max(gaps.shape[1], 1))
+    used = (scales > 0) & ~np.isnan(row + generated[0])
+    gaps = np.nan_to_num(np.abs(generated - row)[:, used] / scales[used])
+    return float(gaps.clip(max=3).sum(axis=1).min() / max(used.sum(), 1))
 
 
 def membership_auc(members: Floats, strangers: Floats) -> float:
