@@ -131,13 +131,12 @@ def settings_for(
 ) -> Settings:
     """Settings from a command's options. With no `model`, the site's default scores, if there is one."""
     read_site()
+    if not voice_model:
+        voice_model_source.settled_folder()  # with the other models, though this model's recipe may not need it
     found = find_model(None if model is None else str(model))
     return for_recipe(
         check_measurable(found.info) if found else None, found, whisper, diariser, script, speakers, voice_model
     )
-
-
-choose = settings_for
 
 
 def settings_like(recipe: Recipe, settings: Settings) -> Settings:
@@ -152,5 +151,6 @@ def speech_model_folders(settings: Settings) -> list[Path]:
     """All the pretrained models that these settings need, downloaded first if need be."""
     whispers = dict.fromkeys((settings.recipe.whisper, LANGUAGE_WHISPER))
     folders = [SEGMENTATION.fetch(), SENTENCE_VECTORS.fetch(), *map(whisper_source.weights, whispers)]
+    folders.append(voice_model_source.settled_folder())
     voices = voice_model_source.weights(settings.recipe.voice_model)
-    return [*folders, voices.parent] if voices else folders
+    return [*folders, voices.parent] if voices and voices.parent not in folders else folders

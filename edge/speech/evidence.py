@@ -10,24 +10,27 @@ import numpy as np
 
 from edge.speech.phrases import Phrase
 from edge.speech.voice_model import clarity
-from shared.language.role_cues import closes_sentence, is_asking
+from shared.language.role_cues import acknowledges, closes_sentence, is_asking
 
-_TOGETHER, _APART, _NEXT, _GOES_ON, _REPLIES = _BONDS = range(5)
+_TOGETHER, _APART, _NEXT, _GOES_ON, _REPLIES, _UNBROKEN = _BONDS = range(6)
+_ASKS, _THANKS, _ANSWERS, _TELLS = range(4)
+_LEADING = np.array([1, 0.7, -1, 0])  # how much each of these marks the one who leads the talk
 _ONE_PERSON = 0.85  # the usual likeness
 _BREATH, _THOUGHT = 100, 1000  # frames
 
 
-def _sentences_asked(phrases: Sequence[Phrase]) -> list[bool]:
-    """For each phrase, whether the sentence that it is part of asks something."""
-    asked: list[bool] = []
+def _moves(phrases: Sequence[Phrase]) -> list[int]:
+    """For each phrase, what the sentence that it is part of does in the talk."""
+    moves: list[int] = []
     for at, (phrase, after) in enumerate(zip(phrases, [*phrases[1:], None], strict=True)):
-        if after is None or closes_sentence(phrase.text) or after.start - phrase.end > _BREATH:
-            sentence = phrases[len(asked) : at + 1]
-            asked += [is_asking(" ".join(part.text for part in sentence))] * len(sentence)
-    return asked
+        text = " ".join(part.text for part in phrases[len(moves) : at + 1]).strip()
+        if after is None or after.start - phrase.end > _BREATH or (after.text and closes_sentence(text)):
+            telling = _ANSWERS if moves[-1:] == [_ASKS] else _TELLS
+            moves += [_ASKS if is_asking(text) else _THANKS if acknowledges(text) else telling] * (at + 1 - len(moves))
+    return moves
 
 
-def _bonds(phrases: Sequence[Phrase], asked: Sequence[bool]) -> Iterator[tuple[int, int, int]]:
+def _bonds(phrases: Sequence[Phrase], moves: Sequence[int]) -> Iterator[tuple[int, int, int]]:
     """Pairs of phrases, each with the kind of their bond."""
     for _, window in groupby(range(len(phrases)), lambda at: phrases[at].local[0]):
         for a, b in combinations(window, 2):
@@ -36,9 +39,11 @@ def _bonds(phrases: Sequence[Phrase], asked: Sequence[bool]) -> Iterator[tuple[i
         wait, closed = second.start - first.end, closes_sentence(first.text)
         if 0 <= wait < _THOUGHT:
             yield a, b, _NEXT
+            if not wait and not (closed and second.text):
+                yield a, b, _UNBROKEN
             if first.text and second.text and not closed and wait < _BREATH:
                 yield a, b, _GOES_ON
-            elif asked[a] and not asked[b]:
+            elif (moves[a], moves[b]) == (_ASKS, _ANSWERS):
                 yield a, b, _REPLIES
 
 
@@ -47,21 +52,21 @@ class Evidence:
 
     def __init__(self, phrases: Sequence[Phrase], strangers: float) -> None:
         self._strangers = strangers
-        self.phrases, asked = phrases, _sentences_asked(phrases)
+        self.phrases, moves = phrases, _moves(phrases)
         self.frames = np.array([phrase.frames for phrase in phrases], float)
+        self.worded = self.frames * [bool(phrase.text) for phrase in phrases]  # breaths and echoes make no voice
         self.points = np.array([phrase.point for phrase in phrases], float)
         self.clarity = np.array([clarity(phrase.frames) for phrase in phrases])
         self._trust = self.clarity / (1 - 0.8 * self.clarity**2)
         self._levels_db = np.array([phrase.level_db for phrase in phrases])
-        self._asked = np.array(asked, float)
-        a, b, kind = np.array(list(_bonds(phrases, asked)), int).reshape(-1, 3).T
+        self._leading = _LEADING[moves]
+        a, b, kind = np.array(list(_bonds(phrases, moves)), int).reshape(-1, 3).T
         self._from, self._to, self._kind = np.r_[a, b], np.r_[b, a], np.r_[kind, kind]
 
     def _bonded(self, members: np.ndarray) -> np.ndarray:
         """(bonds, phrases, groups): how much of each group a phrase has each kind of bond with."""
         bonded = np.zeros((len(_BONDS), *members.shape))
-        strength = self.clarity[self._from] * self.clarity[self._to]
-        np.add.at(bonded, (self._kind, self._from), members[self._to] * strength[:, None])
+        np.add.at(bonded, (self._kind, self._from), members[self._to] * self.clarity[self._to, None])
         return bonded
 
     def _mean(self, values: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -82,8 +87,8 @@ class Evidence:
         """(groups, groups, signs) that two groups are one person."""
         between, within = self.likeness(members)
         weights = (self.clarity * self._trust) @ members
-        together, apart, following, goes_on, replies = members.T @ self._bonded(members)
-        level_db, asked = self._mean(self._levels_db, members), self._mean(self._asked, members)
+        together, apart, following, goes_on, replies, _ = (members.T * self.clarity) @ self._bonded(members)
+        level_db, leading = self._mean(self._levels_db, members), self._mean(self._leading, members)
         length = self._mean(self.clarity, members)
         heard = weights / (weights + 3)
         both = np.sqrt(np.outer(heard, heard))
@@ -93,7 +98,7 @@ class Evidence:
             *(np.abs(length[:, None] - length), np.minimum(length[:, None], length)),
             *(np.minimum(bonds / (np.minimum(weights[:, None], weights) + 1), 1) for bonds in (together, apart)),
             *(bonds / (following + 1) for bonds in (goes_on, replies)),
-            np.abs(asked[:, None] - asked) * both,
+            np.abs(leading[:, None] - leading) * both,
             np.minimum(np.abs(level_db[:, None] - level_db) / 10, 1),
         )
         return np.stack(signs, axis=-1)
@@ -106,14 +111,14 @@ class Evidence:
         own = trusted * (1 - trusted / trusted.sum(axis=0)) ** 0.25
         toward = self.points @ sums.T
         cosine = (toward - own) / np.sqrt(np.maximum((sums**2).sum(axis=1) - 2 * own * toward + own**2, 1e-9))
-        together, apart, following, goes_on, replies = self._bonded(members)
-        asked = (self._asked @ members - self._asked[:, None] * members + 0.5) / (members.sum(axis=0) - members + 1)
+        together, apart, following, goes_on, replies, unbroken = self._bonded(members)
+        leading = (self._leading @ members - self._leading[:, None] * members) / (members.sum(axis=0) - members + 1)
         signs = (
-            cosine * self._trust[:, None] ** 0.5,
+            *(cosine, cosine * self.clarity[:, None] ** 2),
             np.broadcast_to(np.log(members.sum(axis=0)), cosine.shape),
             (together - apart) / (together + apart + 1),
-            *(following, goes_on, replies),
-            np.log(np.where(self._asked[:, None], asked, 1 - asked)),
+            *(following, goes_on, replies, unbroken),
+            self._leading[:, None] * leading,
             np.minimum(np.abs(self._levels_db[:, None] - self._mean(self._levels_db, members)) / 10, 1.5),
         )
         return np.stack(signs, axis=-1)

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from edge.speech.frames import FRAME, ReadFrames
-from edge.speech.packing import Spoken
+from edge.speech.packing import Spoken, text_of
 from edge.speech.segmenter import Piece, smooth
 from edge.speech.spectrum import decibels
 from edge.speech.voice_model import VoiceModel, clarity, filter_banks
@@ -21,7 +21,7 @@ from shared.language.role_cues import closes_sentence
 _SHORTEST = 30  # frames
 _MARGIN = 3
 _DIPS, _AROUND = 5, 150  # where a change of voice is looked for, and the frames heard on each side
-_CHANGE = 0.45  # the likeness below which two sides are cut apart; a needless cut does little harm
+_CHANGE = 0.8  # the likeness below which two sides are cut apart
 
 
 @dataclass(frozen=True)
@@ -47,20 +47,27 @@ def level_db(audio: np.ndarray) -> float:
     return float(decibels(np.percentile(frame_power(audio), 80)))
 
 
-def _changes(banks: np.ndarray, power: np.ndarray, point: Callable[[np.ndarray], np.ndarray]) -> list[int]:
-    """The frames at which the voice seems to change, of those where the sound dips."""
-    by_depth = (_SHORTEST + np.argsort(power[_SHORTEST : len(banks) - _SHORTEST], kind="stable")).tolist()
+def _changes(banks: np.ndarray, dips: Sequence[int], point: Callable[[np.ndarray], np.ndarray]) -> list[int]:
+    """Those of the `dips` at which the voice seems to change. The briefer a side, the more it must differ."""
     likeness = {}
-    while by_depth and len(likeness) < _DIPS:
-        at = by_depth[0]
+    for at in dips:
         before, after = banks[max(at - _AROUND, 0) : at], banks[at : at + _AROUND]
-        likeness[at] = point(before) @ point(after) / (clarity(len(before)) * clarity(len(after)))
-        by_depth = [frame for frame in by_depth if abs(frame - at) >= _SHORTEST]
+        briefer, longer = sorted(clarity(len(side)) for side in (before, after))
+        likeness[at] = point(before) @ point(after) / (briefer**3 * longer)
     if not likeness or min(likeness.values()) > _CHANGE:
         return []
     at = min(likeness, key=likeness.__getitem__)
-    later = (at + frame for frame in _changes(banks[at:], power[at:], point))
-    return [*_changes(banks[:at], power[:at], point), at, *later]
+    later = _changes(banks[at:], [dip - at for dip in dips if dip > at], point)
+    return [*_changes(banks[:at], [dip for dip in dips if dip < at], point), at, *(at + frame for frame in later)]
+
+
+def _dips(power: np.ndarray, first: int, last: int) -> list[int]:
+    """The quietest frames from `first` to `last` that are not near each other or an end."""
+    first, last, dips = max(first, _SHORTEST), min(last, len(power) - _SHORTEST), list[int]()
+    for at in (first + np.argsort(power[first : max(first, last)], kind="stable")).tolist():
+        if len(dips) < _DIPS and all(abs(at - dip) >= _SHORTEST for dip in dips):
+            dips.append(at)
+    return dips
 
 
 class Phraser:
@@ -73,14 +80,14 @@ class Phraser:
     def phrases(self, pieces: Sequence[Piece], spoken: Sequence[Spoken] = ()) -> list[Phrase]:
         middles = np.sort([(word.start + word.end) / 2 for word in spoken])
 
-        def text(start: int, end: int) -> str:
-            return " ".join(word.text for word in spoken[slice(*np.searchsorted(middles, (start, end)))])
-
-        return [
-            Phrase(a, b, piece.local, text(a, b), point, level)
-            for start, end, piece in self._sentences(pieces, spoken)
-            for a, b, point, level in self._heard(start, end)
-        ]
+        found = []
+        for start, end, piece in self._sentences(pieces, spoken):
+            # A change of voice leaves a word on each side.
+            own = middles[slice(*np.searchsorted(middles, (start, end)))].astype(int).tolist() or [start]
+            for a, b, point, level in self._heard(start, end, own[0], own[-1]):
+                text = text_of(spoken[slice(*np.searchsorted(middles, (a, b)))])
+                found.append(Phrase(a, b, piece.local, text, point, level))
+        return found
 
     def _sentences(self, pieces: Sequence[Piece], spoken: Sequence[Spoken]) -> Iterator[tuple[int, int, Piece]]:
         """A cut near the break between two sentences moves to it, and any other such break makes a cut."""
@@ -110,10 +117,11 @@ class Phraser:
         """The quietest frame. Whisper ends a word early, so a break lies anywhere up to the middle of the next."""
         return start + int(smooth(frame_power(self._read(start, max(end, start + 1))), 5).argmin())
 
-    def _hear(self, start: int, end: int) -> list[tuple[int, int, np.ndarray, float]]:
-        audio = self._read(start - _MARGIN, end + _MARGIN)
-        banks, power = filter_banks(audio), smooth(frame_power(audio), 5)[1:-1]
-        changes = _changes(banks, power, self._model.quick_point)
+    def _hear(self, start: int, end: int, first: int, last: int) -> list[tuple[int, int, np.ndarray, float]]:
+        """A stretch's parts, with their points and levels. It may be cut between the frames `first` and `last`."""
+        banks = filter_banks(self._read(start - _MARGIN, end + _MARGIN))  # its row 0 is frame `start - _MARGIN + 1`
+        dips = _dips(smooth(frame_power(self._read(start, end)), 5), first - start, last - start)
+        changes = _changes(banks, [at + _MARGIN - 1 for at in dips], self._model.quick_point)
         edges = pairwise([start, *(start - _MARGIN + 1 + at for at in changes), end])
         return [
             (a, b, self._model.point(part), level_db(self._read(a, b)))

@@ -20,8 +20,8 @@ def check(interview: Interview, pieces: Sequence[Piece], tape: Tape) -> Quality:
         clipped_share=clipped_share(patient, tape),
         snr_db=snr_db(patient, tape),
         lost_s=rounded(sum(event.lost_s for event in interview.log)),
-        english_probability=english_probability(patient, tape),
-        background_talk_s=background_talk_s(pieces, interview, tape.read),
+        english_probability=english_probability(patient, tape, interview.words),
+        background_talk_s=background_talk_s(pieces, interview.words, interview.segments, tape.read),
     )
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from shared.interview.recipe import BUILT_IN_VOICES
 from shared.runtime.errors import InputError, SetupError
-from shared.runtime.hub import SEGMENTATION, HubModel, speech_models_folder
-from shared.runtime.storage import digest
+from shared.runtime.hub import SEGMENTATION, HubModel
+from shared.runtime.storage import digest, write_file
 
 CAMPPLUS_NAME = "campplus"
 CAMPPLUS = HubModel(
@@ -21,7 +21,7 @@ CAMPPLUS_SHA256 = "aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ce
 MAX_BYTES = 500 * 10**6
 
 _FROM_FILE = re.compile(r"voice-file@([0-9a-f]{16})")
-_GAVE_UP = "voice-model-not-served"  # a file beside the models; with it there, the hub is not asked again
+_NOT_SERVED = HubModel("no-voice-model", "1", ("not-served.txt",))
 
 
 def _from_file(revision: str) -> HubModel:
@@ -60,18 +60,21 @@ def resolve(name: str) -> str:
     return CAMPPLUS.identity if name.lower() == CAMPPLUS_NAME else _install(Path(name))
 
 
-def default() -> str:
-    """CAM++ if this machine has it. The hub is asked once, with the other models, and its answer then stands."""
-    gave_up = speech_models_folder() / _GAVE_UP
-    if not CAMPPLUS.folder.is_dir() and not gave_up.exists():
+def settled_folder() -> Path:
+    """CAM++, or the note that it was not served. The hub is asked once, and a pack carries its answer to a laptop."""
+    if not CAMPPLUS.folder.is_dir() and not _NOT_SERVED.folder.is_dir():
         try:
             CAMPPLUS.fetch(_check_download)
         except (SetupError, OSError):
-            logging.getLogger("memvoice").info("The voice model could not be fetched, so the built-in one serves.")
             with suppress(SetupError, OSError):
                 SEGMENTATION.fetch()  # a machine that can't get this either has yet to go online, and settles nothing
-                gave_up.touch()
-    return CAMPPLUS.identity if CAMPPLUS.folder.is_dir() else BUILT_IN_VOICES
+                _NOT_SERVED.install(lambda folder: write_file(folder / _NOT_SERVED.files[0], CAMPPLUS.identity))
+                logging.getLogger("memvoice").info("The hub does not serve the voice model. The built-in one is used.")
+    return CAMPPLUS.folder if CAMPPLUS.folder.is_dir() else _NOT_SERVED.folder
+
+
+def default() -> str:
+    return CAMPPLUS.identity if settled_folder() == CAMPPLUS.folder else BUILT_IN_VOICES
 
 
 def is_known(identity: str) -> bool:
@@ -98,7 +101,7 @@ def describe(identity: str) -> str:
         return "Voices are told apart by the CAM++ voice model."
     if identity != BUILT_IN_VOICES:
         return f"Voices are told apart by the voice model from a file, {identity}."
-    if CAMPPLUS.folder.is_dir() or not (speech_models_folder() / _GAVE_UP).exists():
+    if CAMPPLUS.folder.is_dir() or not _NOT_SERVED.folder.is_dir():
         return "Voices are told apart in the built-in way, as the model's recipe or an option asks."
     return (
         "Voices are told apart in the built-in way, which errs more, as the hub did not serve the CAM++ voice model "

@@ -78,7 +78,7 @@ def _seeded(evidence: Evidence, free: np.ndarray) -> np.ndarray:
 
 def first_groups(evidence: Evidence, sampled: np.ndarray, at_least: int = 1) -> np.ndarray:
     """Each phrase's group, or -1. There are more groups than voices: only what is plainly alike is joined."""
-    free = np.flatnonzero((sampled < 0) & (evidence.frames >= min(_FOUNDER, evidence.frames[sampled < 0].max())))
+    free = np.flatnonzero((sampled < 0) & (evidence.worded >= min(_FOUNDER, evidence.worded[sampled < 0].max())))
     labels = np.full(len(sampled), -1)
     labels[free] = _seeded(evidence, free)
     members = members_of(labels)
@@ -125,7 +125,7 @@ class Sorter:
         if len(np.unique(voices)) < at_least:
             voices = np.where(labels < 0, voices, np.searchsorted(np.unique(labels[labels >= 0]), labels))
         voices = np.unique(voices, return_inverse=True)[1]
-        frames = np.bincount(voices, self._evidence.frames)
+        frames = np.bincount(voices, self._evidence.worded)
         frames[: self._known] = np.inf
         if len(frames) > at_least and frames.min() < _LEAST_VOICE:
             return self.settled(np.where(voices == frames.argmin(), -1, voices))

@@ -20,6 +20,7 @@ _ENCOURAGING = re.compile(
     r"time(?:'s| is) up|you have (?:one|a) minute|that's (?:fine|great|lovely|good|helpful|the minute))\b|"
     r"\b(?:anything|what) else\?|\bany (?:more|others)\?"
 )
+_ACKNOWLEDGING = re.compile(r"(?:(?:thank you|thanks|i see|okay|all right|good|lovely|great|that is very \w+)\W*)+")
 _LISTENER = re.compile(r"\b(?:you|your|you're|you've|yourself)\b")
 _SELF = re.compile(r"\b(?:i|my|i'm|i've|myself)\b")
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|he's|she's|his|her|him|mum|mom|dad)\b")
@@ -42,6 +43,10 @@ def is_asking(sentence: str) -> bool:
     """A question or an instruction, with or without its question mark."""
     text = _plain(sentence)
     return "?" in text or bool(_REQUEST.search(text) or _ENCOURAGING.search(text))
+
+
+def acknowledges(sentence: str) -> bool:
+    return bool(_ACKNOWLEDGING.fullmatch(_plain(sentence)))
 
 
 @dataclass(frozen=True)
@@ -81,5 +86,5 @@ def cues_of(text: str) -> Cues:
         self=len(_SELF.findall(meant)),
         someone_else=len(_SOMEONE_ELSE.findall(meant)),
         at_a_loss=len(_AT_A_LOSS.findall(plain)),
-        only_listens=CONTINUERS.issuperset(words),
+        only_listens=CONTINUERS.issuperset(words) or acknowledges(text),
     )

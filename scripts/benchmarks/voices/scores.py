@@ -18,7 +18,6 @@ FOUND_S = 5.0  # a voice that speaks this long must be found
 
 @dataclass(frozen=True)
 class Score:
-    kind: str
     speech_s: float
     confused_s: float  # given to the wrong speaker
     voices: int  # that speak for `FOUND_S`
@@ -63,7 +62,6 @@ def score(talk: Talk, turns: Sequence[VoiceTurn], found: Attribution, is_withhel
     match = {true: own for own, true in metric.optimal_mapping(truth, ours).items()}
     voices = [voice for voice in truth.labels() if truth.label_duration(voice) >= FOUND_S]
     return Score(
-        talk.kind,
         parts["total"],
         parts["confusion"],
         len(voices),
