@@ -21,6 +21,8 @@ MOST_MISPLACED = 0.15  # of the patient's words; with more, the attribution coun
 LEAST_SURENESS = 0.8
 
 _NEAR_S = 0.5  # a word further than this from every turn is nobody's
+_ODD = 0.1  # how likely an attribution is, beside another, if it makes no sense as an interview
+_A_QUESTION = 10  # words
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,36 @@ def turn_of_each(spans_s: Sequence[tuple[float, float]], turns: Sequence[tuple[f
     return [int(overlap.argmax()) if overlap.max() > -_NEAR_S else None for overlap in overlaps]
 
 
-class _Transcript:
-    """The words and turns of a recording, for trying out whose each turn is."""
+@dataclass(frozen=True)
+class _Version:
+    """The interview as it reads if the turns are given to certain voices."""
 
-    def __init__(
-        self, spoken: Sequence[Spoken], found: Diarisation, prompts_s: Sequence[float], roles: Sequence[Role] | None
-    ) -> None:
-        self._found, self._roles, self._cues_of = found, roles, cache(cues_of)
+    talk: Sequence[Remark]
+    casting: Casting
+    word_roles: Sequence[Role]
+
+    @property
+    def patients_words(self) -> np.ndarray:
+        return np.array([role == "patient" for role in self.word_roles], bool)
+
+    @property
+    def patient_interviews(self) -> bool:
+        if any(remark.voice == LAPTOP for remark in self.talk):
+            return False
+        own = [remark.cues for remark in self.talk if self.casting.roles[remark.voice] == "patient"]
+        asking = sum(cues.interviewer_words for cues in own)
+        return asking >= _A_QUESTION and asking > MOST_MISPLACED * sum(cues.words for cues in own)
+
+    @property
+    def is_odd(self) -> bool:
+        """The patient puts the questions, or the interviewer neither asks nor prompts."""
+        agents = [remark.cues for remark in self.talk if self.casting.roles.get(remark.voice) == "agent"]
+        return self.patient_interviews or bool(agents and not any(cues.asks or cues.only_listens for cues in agents))
+
+
+class _Transcript:
+    def __init__(self, spoken: Sequence[Spoken], found: Diarisation, prompts_s: Sequence[float]) -> None:
+        self._found, self._cues_of = found, cache(cues_of)
         self.spans_s = [(to_seconds(word.start), to_seconds(word.end)) for word in spoken]
         self._turns = turn_of_each(self.spans_s, found.turns)
         said = [
@@ -59,57 +84,52 @@ class _Transcript:
             for word, (start_s, _), turn in zip(spoken, self.spans_s, self._turns, strict=True)
             if turn is not None
         ]
-        self._said = sorted([*said, *((at_s, -1, "") for at_s in prompts_s)], key=lambda each: each[0])
+        self._said = sorted([*said, *((at_s, len(found.turns), "") for at_s in prompts_s)], key=lambda each: each[0])
 
-    def talk(self, voices: Sequence[str]) -> list[Remark]:
+    def heard(self, voices: Sequence[str]) -> list[str]:
+        """In order of first speaking."""
+        return list(dict.fromkeys(voice for _, voice in sorted(zip(self._found.turns, voices, strict=True))))
+
+    def version(self, voices: Sequence[str], given: Casting | None) -> _Version:
+        """`voices` has one for each turn."""
         by_turn = [*voices, LAPTOP]
-        return [
+        talk = [
             Remark(voice, self._cues_of(" ".join(text for *_, text in run)))
             for voice, run in groupby(self._said, lambda each: by_turn[each[1]])
         ]
+        casting = given or infer_roles(talk, self.heard(voices), self._found.known)
+        roles: list[Role] = [
+            "other" if turn is None else casting.roles.get(voices[turn], "other") for turn in self._turns
+        ]
+        return _Version(talk, casting, roles)
 
-    def in_order(self, voices: Sequence[str]) -> list[str]:
-        return list(dict.fromkeys(voice for _, voice in sorted(zip(self._found.turns, voices, strict=True))))
 
-    def word_roles(self, voices: Sequence[str], casting: Casting) -> list[Role]:
-        return ["other" if turn is None else casting.roles.get(voices[turn], "other") for turn in self._turns]
-
-
-def _risks(
-    transcript: _Transcript, found: Diarisation, voices: Sequence[str], casting: Casting, roles_given: bool
-) -> Iterator[tuple[float, str]]:
-    """Each way in which the patient's words may be wrong, with its chance."""
-    yield 1 - casting.sureness, casting.doubt
-    taken, mixed = np.array(transcript.word_roles(voices, casting)) == "patient", 0.0
-    for chance, rival in found.rivals:
-        if chance > 0.005:
-            recast = (
-                casting if roles_given else infer_roles(transcript.talk(rival), transcript.in_order(rival), found.known)
-            )
-            mixed += chance * (
-                misplaced(taken, np.array(transcript.word_roles(rival, recast)) == "patient") > MOST_MISPLACED
-            )
+def _risks(ours: _Version, rivals: Sequence[tuple[float, _Version]]) -> Iterator[tuple[float, str]]:
+    """Each way in which the patient's words may be wrong, with its chance. Given turns have no rivals."""
+    yield 1 - ours.casting.sureness, ours.casting.doubt
+    mixed = sum(
+        chance * (_ODD if rival.is_odd and not ours.is_odd else 1)
+        for chance, rival in rivals
+        if misplaced(ours.patients_words, rival.patients_words) > MOST_MISPLACED
+    )
     yield min(mixed, 1), ALIKE_VOICES
-    talk = transcript.talk(voices)
-    if found.rivals and not any(remark.voice == LAPTOP for remark in talk):
-        own = [remark.cues for remark in talk if casting.roles.get(remark.voice) == "patient"]
-        asking = sum(cues.interviewer_words for cues in own)
-        if asking >= 10 and asking > MOST_MISPLACED * sum(cues.words for cues in own):
-            yield 0.9, ASKS_AND_ANSWERS
+    if rivals and ours.patient_interviews:
+        yield 1 - _ODD, ASKS_AND_ANSWERS
 
 
 def attribute(
     spoken: Sequence[Spoken], found: Diarisation, prompts_s: Sequence[float] = (), roles: Sequence[Role] | None = None
 ) -> Attribution:
     """`prompts_s` are the times at which the laptop spoke. `roles` is the user's word, in order of first speaking."""
-    transcript, voices = _Transcript(spoken, found, prompts_s, roles), [turn.voice for turn in found.turns]
-    heard = transcript.in_order(voices)
-    casting = given_roles(heard, roles) if roles else infer_roles(transcript.talk(voices), heard, found.known)
+    transcript, voices = _Transcript(spoken, found, prompts_s), [turn.voice for turn in found.turns]
+    given = given_roles(transcript.heard(voices), roles) if roles else None
+    ours = transcript.version(voices, given)
     words = tuple(
         Word(word.text, *span_s, role, is_filler(word.text))
-        for word, span_s, role in zip(spoken, transcript.spans_s, transcript.word_roles(voices, casting), strict=True)
+        for word, span_s, role in zip(spoken, transcript.spans_s, ours.word_roles, strict=True)
     )
-    segments = joined(Segment(rounded(t.start_s), rounded(t.end_s), casting.roles[t.voice]) for t in found.turns)
-    risks = list(_risks(transcript, found, voices, casting, bool(roles)))
+    segments = joined(Segment(rounded(t.start_s), rounded(t.end_s), ours.casting.roles[t.voice]) for t in found.turns)
+    rivals = [] if roles and len(roles) == 1 else found.rivals  # the user says that one person speaks
+    risks = list(_risks(ours, [(chance, transcript.version(rival, given)) for chance, rival in rivals]))
     sureness = round(float(np.prod([1 - risk for risk, _ in risks])), 3)
     return Attribution(words, segments, sureness, max(risks)[1] if sureness < LEAST_SURENESS else None)

@@ -17,9 +17,6 @@ class VoiceTurn(NamedTuple):
     voice: str
 
 
-Turn = VoiceTurn
-
-
 @dataclass(frozen=True, kw_only=True)
 class SpeechSettings:
     recipe: Recipe

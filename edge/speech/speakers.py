@@ -1,7 +1,5 @@
 """The built-in diariser: pyannote's segmentation for the pieces, a voice model for whose they are."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from edge.speech.diariser import Diarisation, Speech
@@ -23,7 +21,10 @@ class Speakers:
         self._phraser, self._model, self._count = Phraser(read, model), model, count
 
     def guess(self, recent: Speech) -> Diarisation:
-        return replace(self.settle(recent), rivals=())
+        return self._sort(recent, with_rivals=False)
+
+    def settle(self, speech: Speech) -> Diarisation:
+        return self._sort(speech, with_rivals=True)
 
     def evidence(self, speech: Speech) -> tuple[Evidence, np.ndarray, list[Role]]:
         """For the speech and then the samples: the evidence, and which of the sampled roles each phrase is of."""
@@ -33,11 +34,13 @@ class Speakers:
         sampled = np.repeat(np.arange(-1, len(roles)), list(map(len, parts)))
         return Evidence([phrase for part in parts for phrase in part], self._model.strangers), sampled, roles
 
-    def settle(self, speech: Speech) -> Diarisation:
+    def _sort(self, speech: Speech, *, with_rivals: bool) -> Diarisation:
         if not speech.pieces:
             return Diarisation([])
         evidence, sampled, roles = self.evidence(speech)
-        sorting = Sorter(evidence, fitted_weights(self._model.built_in), sampled, self._count).sort()
+        sorting = Sorter(evidence, fitted_weights(self._model.built_in), sampled, self._count).sort(
+            with_rivals=with_rivals
+        )
         phrases = evidence.phrases[: np.count_nonzero(sampled < 0)]
         spans = [(phrase.start, phrase.end, at) for at, phrase in enumerate(phrases)]
         # Speech over someone else's goes to the voice of that local speaker's longest phrase.

@@ -20,7 +20,8 @@ WEIGHTS = Path(__file__).parent / "data" / "voice_weights.json"
 
 _FOUNDER = 30  # frames; a shorter phrase says too little to found a group
 _SEEDS = 48
-_PLAINLY_ALIKE = 0.75
+_PLAINLY_ALIKE = 0.65
+_FEWEST_GROUPS = 4  # so that the last joins are weighed, however alike the voices
 _LEAST_VOICE = 150  # frames
 _SAMPLE_ODDS = 1.0  # as a logarithm: most speech is by those who gave a sample, and they gave it in another manner
 _DRAWS = 20
@@ -76,12 +77,12 @@ def _seeded(evidence: Evidence, free: np.ndarray) -> np.ndarray:
     return nearest
 
 
-def first_groups(evidence: Evidence, sampled: np.ndarray, at_least: int = 1) -> np.ndarray:
+def first_groups(evidence: Evidence, sampled: np.ndarray, count: int | None = None) -> np.ndarray:
     """Each phrase's group, or -1. There are more groups than voices: only what is plainly alike is joined."""
     free = np.flatnonzero((sampled < 0) & (evidence.worded >= min(_FOUNDER, evidence.worded[sampled < 0].max())))
     labels = np.full(len(sampled), -1)
     labels[free] = _seeded(evidence, free)
-    members = members_of(labels)
+    members, at_least = members_of(labels), max(count or 1, _FEWEST_GROUPS)
     while members.shape[1] > at_least:
         likeness = np.triu(evidence.likeness(members)[0] + 2, 1) - 2
         if likeness.max() < _PLAINLY_ALIKE and (evidence.frames @ members >= _LEAST_VOICE).sum() <= MAX_VOICES:
@@ -131,8 +132,8 @@ class Sorter:
             return self.settled(np.where(voices == frames.argmin(), -1, voices))
         return voices
 
-    def sort(self) -> Sorting:
-        voices = self.settled(first_groups(self._evidence, self._sampled, self._count or 1))
+    def sort(self, *, with_rivals: bool = True) -> Sorting:
+        voices = self.settled(first_groups(self._evidence, self._sampled, self._count))
         unjoined = []
         while voices.max() >= max(self._count or 1, self._known):
             odds = self.odds(voices)
@@ -142,6 +143,8 @@ class Sorter:
             lesser = min((second, first), key=lambda voice: (voice < self._known, np.sum(voices == voice)))
             unjoined.append(voices == lesser)
             voices = self.settled(np.where(voices == second, first, voices))
+        if not with_rivals:
+            return Sorting(voices, ())
         return Sorting(voices, [*self._drawn(voices), *(() if self._count else self._recounted(voices, unjoined))])
 
     def _drawn(self, voices: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
