@@ -49,6 +49,7 @@ class Known:
         sources = [(source, Path(source.path or "")) for source in self.sources.values()]
         sources += [(self.sources[folder], each.path) for each, folder in recognised if folder in self.sources]
         held = [(source.subject, path) for source, path in sources if source.subject and path.is_absolute()]
+        held += [(each.subject, each.path) for each in new if each.named_by == "corpus"]
         guessed = {_as_recorded(each): each for each in new if each.named_by in ("name", "sheet")}
         refused = {guessed[each]: why for each, why in refusals(list(guessed), held).items()}
         return refused | refusals([each for each in new if each.named_by == "user"])  # copies from two stores

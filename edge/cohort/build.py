@@ -52,7 +52,7 @@ class Row:
     entries: tuple[Entry, ...]
     diagnosis: Diagnosis | None
     features: dict[str, float]
-    faults: str = ""  # the quality checks that it failed
+    faults: str = ""  # why no model would score it
 
 
 @dataclass(frozen=True)
@@ -113,13 +113,17 @@ def build_cohort(
         if result.features is None:
             notes.append(_note(Cause.UNREADABLE, visit, result.faults[0]))
             continue
-        faults = "; ".join(fault.partition(". ")[0] for fault in result.faults)
+        faults = _in_brief(result.faults)
         if faults:
             why = f"{faults} [{diagnosis.label}]" if diagnosis and diagnosis.label else faults
             notes.append(_note(Cause.QUALITY, visit, why, left_out=not choices.keep_failed))
         if choices.keep_failed or not faults:
-            rows.append(Row(tuple(visit), diagnosis, result.features, faults))
+            rows.append(Row(tuple(visit), diagnosis, result.features, _in_brief(result.faults + result.too_little)))
     return Cohort(tuple(rows), recipe, tuple(notes), measured)
+
+
+def _in_brief(faults: Sequence[str]) -> str:
+    return "; ".join(fault.partition(". ")[0] for fault in faults)
 
 
 def _note(cause: Cause, visit: Sequence[Entry], reason: str, *, left_out: bool = True) -> Note:

@@ -118,7 +118,7 @@ def _sexes(cells: list[str], codes: dict[str, str]) -> list[str]:
     sexes = [meaning.get(sex, sex) for sex in map(tidy_sex, cells)]
     if numbers := sorted({sex for sex in sexes if sex.isdigit()}):
         logging.getLogger("memvoice").warning(
-            "Sex is coded %s, and stays so, which no model can use. Say which is which, as in `sex_codes=1=M,2=F`.",
+            "Sex is coded %s, and stays so, which no model can use. Say which is which with `sex_codes=CODE=F,CODE=M`.",
             " and ".join(numbers[:3]),
         )
     return sexes

@@ -71,12 +71,12 @@ def without_namesakes(entries: Sequence[Entry], notes: list[Note]) -> list[Entry
     """Leave out a code that may be two people's: guessed in two collections of files, or held by two stores."""
     kept = []
     for own in grouped(entries, lambda entry: subject_key(entry.visit.subject)):
-        given: dict[Path, set[Origin]] = defaultdict(set)
-        guessed: dict[Path, set[Origin]] = defaultdict(set)
+        given: dict[Origin, set[Origin]] = defaultdict(set)
+        guessed: dict[Origin, set[Origin]] = defaultdict(set)
         for entry in own:
             file, code = entry.file if entry.file.is_absolute() else entry.folder, entry.visit.subject
-            (guessed if was_guessed(entry.source, code) else given)[entry.folder.parent].add(origin(file, code))
-        stores = {origin(store / "_", own[0].visit.subject): store for store in (*given, *guessed)}.values()
+            (guessed if was_guessed(entry.source, code) else given)[origin(entry.folder, code)].add(origin(file, code))
+        stores = {*given, *guessed}
         if any(len(guessed[store] - given[store]) > 1 for store in stores):
             advice = "give each its code with `edge mend` and `subject=`, the same one if they are one person"
         elif not set.intersection(*(given[store] | guessed[store] for store in stores)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge.interviews.visits import kept_features, visit_features
+from edge.scoring.speaker_faults import too_little_to_score
 from edge.scoring.withholding import recording_faults
 from edge.store.folder import INTERVIEW, ORIGINAL, read_features
 from edge.transcripts.correction import with_heard_words
@@ -23,6 +24,7 @@ class Measured:
 
     features: dict[str, float] | None
     faults: tuple[str, ...]
+    too_little: tuple[str, ...] = ()  # no fault, so the visit is a row; but it can't be scored
 
 
 def measure_visits(jobs: Sequence[Job], compute: Compute | None) -> list[Measured]:
@@ -49,7 +51,9 @@ def _measure(job: Job, *, quick: bool = False) -> Measured | None:
         whole = one_after_another(parts)
         measure = kept_features if quick else visit_features
         features = read_features(folders[0]) if [whole] == stored else measure(folders, whole)
-        return None if features is None else Measured(features, tuple(recording_faults(whole)))
+        if features is None:
+            return None
+        return Measured(features, tuple(recording_faults(whole)), tuple(too_little_to_score(whole)))
     except SetupError:
         raise
     except Exception as error:

@@ -112,10 +112,12 @@ def test_poor_recordings_are_listed_and_left_out(add, cohort, heard):
         "segments": (replace(segment, start_s=0, end_s=9),),
         "questions": (),
     }
-    add("good", **plenty)
+    add("good", **plenty, quality=Quality())
+    add("quiet", quality=Quality(), words=plenty["words"][:3], segments=plenty["segments"], questions=())
     add("noisy", **plenty, quality=Quality(snr_db=2))
-    rows, printed = cohort("subject,label\ngood,HC\nnoisy,ND\n", keep=())
-    assert [row["subject"] for row in rows] == ["good"]
+    rows, printed = cohort("subject,label\ngood,HC\nquiet,ND\nnoisy,ND\n", keep=())
+    assert [row["subject"] for row in rows] == ["good", "quiet"]
+    assert rows[0]["failed_checks"] == "" and "too few for a score" in rows[1]["failed_checks"]
     assert "Failed the quality checks (1):\n  noisy: The audio is too noisy" in printed
 
 
