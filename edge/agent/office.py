@@ -77,7 +77,8 @@ class Office:
 
     def stamp(self, name: str) -> str:
         """It changes when an open report is out of date."""
-        return f"{(self._folder(name) / files.RESULT).stat().st_mtime_ns} {read_site().hide_scores}"
+        written = [(self._folder(name) / record).stat().st_mtime_ns for record in (files.INTERVIEW, files.RESULT)]
+        return f"{written} {read_site().hide_scores}"
 
     def audio(self, name: str) -> Path:
         return (self._folder(name) / files.AUDIO).absolute()

@@ -117,8 +117,8 @@ def alone(out: Path, model: Path | None, whisper: str | None) -> None:
     with virtual_room() as room, browser_page() as page, listening(room, *options) as (process, link):
         page.goto(link)
         choose_passcode(page)
-        prepare(page, room, "benchmark")
-        with room.humming(at_level(fan(30 * MINUTE, rng), -60)):
+        with room.humming(np.tile(at_level(fan(MINUTE, rng), -60), 30)):
+            prepare(page, room, "benchmark")
             page.get_by_role("button", name="Start the interview").click()
             page.get_by_text("for practice").wait_for()
             page.get_by_text("I am listening").wait_for()
@@ -138,6 +138,7 @@ def alone(out: Path, model: Path | None, whisper: str | None) -> None:
             interview = read_interview(Path(process.stdout.readline().strip()) / "interview.json")
     measured = measured_part(interview)
     print(f"{sum(cut)} of {len(cut)} answers cut short, in {interview.duration_s / 60:.1f} minutes")
+    print(f"{interview.quality.lost_s} s lost")
     print("not measured:", " ".join(word.text for word in interview.words if word not in measured.words))
     print("longest pauses:", sorted(round(pause.end_s - pause.start_s, 1) for pause in measured.pauses)[-15:])
     print("word tasks:", [rounded(each.end_s - each.answer_s) for each in interview.questions if each.timer_s])

@@ -15,8 +15,8 @@ export function notify(fault, done = "") {
 
 // Both throw an error whose message is a sentence for the nurse.
 export async function get(path, options) {
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("memvoice did not answer. If it has closed, start it again.");
+  const response = await fetch(path, options).catch((cause) => {
+    throw new Error("memvoice did not answer. If it has closed, start it again.", { cause });
   });
   if (!response.ok) throw new Error(await response.text());
   return response.json();

@@ -62,7 +62,11 @@ on("#quit", "click", async () => {
   if ((await act("quit")) !== undefined) notify("", "Closing, once all that is under way has been saved.");
 });
 
-const follow = async () => show(await get("state").catch(() => ({ phase: "closed" })));
+async function follow() {
+  const state = await get("state").catch((fault) => ({ phase: "closed", fault }));
+  show(state);
+  if (state.fault && !state.fault.cause) notify(state.fault.message); // it runs, but one of its files is damaged
+}
 
 // A tab in the background is woken seldom, so it may be out of date when it comes forward.
 document.addEventListener("visibilitychange", () => {
