@@ -12,7 +12,7 @@ from edge.speech.audio import read_blocks
 from tests.test_two_sites import PROMPTS, result, site
 
 # People with odd numbers have ND. Hull has no one who is healthy, and combines the others' files with its own table.
-PEOPLE = {"leeds": range(10), "york": range(10, 20), "hull": range(21, 33, 2)}
+PEOPLE = {"leeds": range(10), "york": range(10, 20), "hull": range(21, 31, 2)}
 VISITOR = 33
 ORDERS = list(permutations(("weekend", "news", "jobs")))  # so that no two recordings at a site are taken for one
 
@@ -53,10 +53,10 @@ def test_three_sites_make_a_model_that_scores_a_visit_at_a_fourth(tmp_path):
     assert "The model is untested" in at["hull"]("edge predict cohort.csv --model combined/model.onnx")
     for name in ("leeds", "york"):
         mail(f"hull/combined/for-{name}.onnx", name)
-        at[name](f"trainer validate for-{name}.onnx cohort.csv --out reply")
-        mail(f"{name}/reply/{name}.result", inbox)
+        at[name](f"trainer validate for-{name}.onnx cohort.csv")
+        mail(f"{name}/{name}.result", inbox)
     assert "untested" not in at["hull"](combine)
-    assert json.loads((hull / "combined" / "results.json").read_text())["results"]["people"] == 26
+    assert json.loads((hull / "combined" / "results.json").read_text())["results"]["people"] == 25
     at["hull"]("trainer export combined/model.onnx --name north-1 --out send")
 
     mail("hull/send/hull.pub", "ripon")
