@@ -71,7 +71,7 @@ def findings(combined: Combined) -> list[str]:
     if combined.awaited:
         lines.append("It scores no patient until each site has tested the model made of the others.")
         lines += [
-            f"Send for-{site}.onnx to {site}, who run `trainer validate for-{site}.onnx TABLE` and return {site}.result."
+            f"Send {site} for-{site}.onnx. They run `trainer validate for-{site}.onnx TABLE`, and return {site}.result."
             for site in combined.awaited
         ]
         lines.append("Then combine the same files again, on this machine, with those results among them.")

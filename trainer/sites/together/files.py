@@ -19,7 +19,8 @@ from trainer.sites.together.results import SiteResult
 if TYPE_CHECKING:
     from trainer.sites.together.contribution import Contribution
 
-CONTRIBUTION, RESULT = "contribution", "result"  # each is the file's suffix, and the name of its one member
+CONTRIBUTION, RESULT = "contribution.json", "result.json"  # a file's one member
+SUFFIXES = {CONTRIBUTION: ".contribution", RESULT: ".result"}
 Record = TypeVar("Record")
 
 
@@ -32,9 +33,9 @@ class Signed(Generic[Record]):
 def write_signed(record: "Contribution | SiteResult", key: Ed25519PrivateKey, out: Path) -> Path:
     """A site's newer file takes the place of its older one."""
     kind = RESULT if isinstance(record, SiteResult) else CONTRIBUTION
-    path = out / f"{record.name}.{kind}"
+    path = out / f"{record.name}{SUFFIXES[kind]}"
     out.mkdir(parents=True, exist_ok=True)
-    write_file(path, envelope.seal({f"{kind}.json": msgspec.json.encode(record)}, key))
+    write_file(path, envelope.seal({kind: msgspec.json.encode(record)}, key))
     return path
 
 
@@ -46,11 +47,11 @@ def read_signed(paths: Sequence[Path]) -> tuple[list[Signed["Contribution"]], li
     files = {envelope.read_bytes(file): file for path in paths for file in _within(path)}
     for content, path in files.items():
         members, signer = envelope.unseal(content, trusted, path)
-        if set(members) == {f"{RESULT}.json"}:
-            result = decode_record(*members.values(), SiteResult, results.FORMAT_VERSION, path)
+        if set(members) == {RESULT}:
+            result = decode_record(members[RESULT], SiteResult, results.FORMAT_VERSION, path)
             tests.append(Signed(result, signer.fingerprint))
-        elif set(members) == {f"{CONTRIBUTION}.json"}:
-            given = decode_record(*members.values(), Contribution, FORMAT_VERSION, path)
+        elif set(members) == {CONTRIBUTION}:
+            given = decode_record(members[CONTRIBUTION], Contribution, FORMAT_VERSION, path)
             if given.recipe and given.recipe.format_version > RECIPE_VERSION:
                 raise InputError(f"{path} has a recipe in a newer format than this release reads. Upgrade memvoice.")
             contributions.append(Signed(given, signer.fingerprint))
@@ -62,4 +63,4 @@ def read_signed(paths: Sequence[Path]) -> tuple[list[Signed["Contribution"]], li
 def _within(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return sorted(file for file in path.iterdir() if file.suffix.lower() in (f".{CONTRIBUTION}", f".{RESULT}"))
+    return sorted(file for file in path.iterdir() if file.suffix.lower() in SUFFIXES.values())
