@@ -86,8 +86,8 @@ def stated(found: Predictions) -> Figures:
         return
     score, screen = scores.score_classes(found, "all"), score_screen(found, "all", SCREEN)
     first = score.by_class["a"]
-    gap = scores.auc_difference(found, "all", "some")
-    yield "AUC difference", gap.difference, gap.interval
+    if areas := scores.auc_difference(found, "all", "some"):
+        yield "AUC difference", areas.difference, areas.interval
     yield "macro-F1", score.macro_f1, score.interval
     yield "class sensitivity", first.sensitivity, first.sensitivity_interval
     yield "class specificity", first.specificity or 0, first.specificity_interval or (0, 1)

@@ -15,6 +15,8 @@ from trainer.study import outputs
 from trainer.study.listing import Line
 from trainer.study.summary import Summary, TargetSummary
 
+UTF_8 = "\N{BYTE ORDER MARK}"  # without which Excel garbles ± and its like
+
 
 def files(
     summary: Summary | TargetSummary, scatter: dict[str, np.ndarray], predictions: list[Line] | None = None
@@ -24,7 +26,7 @@ def files(
         outputs.REPORT: _page(summary, tables, pictures),
         outputs.RESULTS: as_json(summary),
     }
-    found |= {f"{outputs.PARTS}/{name}.csv": as_csv(sheet, summary.simulated) for name, sheet in tables.items()}
+    found |= {f"{outputs.PARTS}/{name}.csv": UTF_8 + as_csv(sheet, summary.simulated) for name, sheet in tables.items()}
     found |= {f"{outputs.PARTS}/{name}.svg": picture for name, picture in pictures.items()}
     if predictions:
         found[outputs.PREDICTIONS] = write_csv(predictions[0], (line.values() for line in predictions))

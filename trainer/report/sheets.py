@@ -146,7 +146,7 @@ def _of_a_score(summary: TargetSummary) -> dict[str, Sheet]:
                 TITLES[name],
                 scale.figure(Figure(score.rmse, score.interval)),
                 scale.figure(Figure(score.mae, score.mae_interval)),
-                scale.number(score.bias, "+"),
+                scale.number(score.bias),
                 *_paired(scale, against.get(name)),
             )
             for name, score in summary.methods.items()
@@ -163,7 +163,11 @@ def _groups(scale: Scale, heading: str, groups: Mapping[str, Group]) -> Sheet:
 
 
 def _paired(scale: Scale, found: Difference | None) -> tuple[str, str]:
-    return (scale.gap(found), "<0.001" if found.p < 0.001 else f"{found.p:.3f}") if found else ("", "")
+    if not found:
+        return "", ""
+    # A spreadsheet would take a cell that opens with + or - for a formula.
+    gap = scale.gap(found).replace("+", "").replace("-", "\N{MINUS SIGN}")
+    return gap, "<0.001" if found.p < 0.001 else f"{found.p:.3f}"
 
 
 def _columns(columns: Mapping[str, Sequence[object]]) -> Sheet:

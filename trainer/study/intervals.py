@@ -42,7 +42,9 @@ def plausible_matrices(matrix: Floats, inflation: float = 1.0, prior: float = 0.
     """Draws of the true matrix, by the Bayesian bootstrap. Each class gains `prior` of a hit and of a miss."""
     classes = len(matrix)
     gained = np.where(np.eye(classes, dtype=bool), prior, prior / (classes - 1)) * matrix.any(axis=1, keepdims=True)
-    return _sized(_counts(matrix + gained, inflation), matrix.sum(axis=1))
+    sizes = matrix.sum(axis=1)
+    # A class of a few people understates its own variance, as any small sample does.
+    return _sized(_counts(matrix + gained, np.maximum(inflation, 1 + 2 / sizes.clip(min=1))[:, None]), sizes)
 
 
 def plausible_f1(matrix: Floats, inflation: float = 1.0) -> Floats:
@@ -107,7 +109,7 @@ def _t(freedom: float) -> float:
     return Z + 2.3723 / max(freedom, 1) + 2.8225 / max(freedom, 1) ** 2 + 2.5558 / max(freedom, 1) ** 3
 
 
-def _counts(seen: NDArray, inflation: float) -> Floats:
+def _counts(seen: NDArray, inflation: float | NDArray) -> Floats:
     draws = max(200, min(DRAWS, 4_000_000 // seen.size))
     return np.random.default_rng(0).gamma(seen / inflation, size=(draws, *seen.shape))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.model_file import Figure
+from shared.model_file import FEWEST_PEOPLE, Figure
 from trainer.data import metrics
 from trainer.study import intervals
 from trainer.study.intervals import Interval
@@ -146,8 +146,13 @@ def difference(found: Predictions, method: str, against: str) -> Difference:
     return Difference(method, against, gap, intervals.interval(draws, gap), float(np.clip(p, 1 / len(draws), 1)))
 
 
-def auc_difference(found: Predictions, method: str, against: str) -> Difference:
-    """Of the areas under the ROC curve, which show a small gain that changes few people's likeliest class."""
+def auc_difference(found: Predictions, method: str, against: str) -> Difference | None:
+    """Of the areas under the ROC curve, which show a small gain that changes few people's likeliest class.
+
+    None where a class has too few test people to show how its area varies.
+    """
+    if np.bincount(found.truth, found.weights, found.dataset.rows.classes).round().min() < FEWEST_PEOPLE:
+        return None
     gaps = np.zeros(len(found.rows))
     for part in (found.repeat == repeat for repeat in np.unique(found.repeat)):
         own, other = (
