@@ -10,13 +10,15 @@ import numpy as np
 
 from edge.speech.phrases import Phrase
 from edge.speech.voice_model import clarity
+from shared.language.fillers import is_filler
 from shared.language.role_cues import acknowledges, closes_sentence, is_asking
 
 _TOGETHER, _APART, _NEXT, _GOES_ON, _REPLIES, _UNBROKEN = _BONDS = range(6)
 _ASKS, _THANKS, _ANSWERS, _TELLS = range(4)
 _LEADING = np.array([1, 0.7, -1, 0])  # how much each of these marks the one who leads the talk
+_FEW_PHRASES = 25
 _ONE_PERSON = 0.85  # the usual likeness
-_BREATH, _THOUGHT = 100, 1000  # frames
+_BREATH, _SENTENCE, _THOUGHT = 100, 100, 1000  # frames
 
 
 def _moves(phrases: Sequence[Phrase]) -> list[int]:
@@ -54,10 +56,11 @@ class Evidence:
         self._strangers = strangers
         self.phrases, moves = phrases, _moves(phrases)
         self.frames = np.array([phrase.frames for phrase in phrases], float)
-        self.worded = self.frames * [bool(phrase.text) for phrase in phrases]  # breaths and echoes make no voice
+        # Breaths, echoes and "um"s sound much the same from anyone, and make no voice.
+        self.worded = self.frames * [not all(map(is_filler, phrase.text.split())) for phrase in phrases]
         self.points = np.array([phrase.point for phrase in phrases], float)
         self.clarity = np.array([clarity(phrase.frames) for phrase in phrases])
-        self._trust = self.clarity / (1 - 0.8 * self.clarity**2)
+        self._trust = self.clarity / (1 - 0.8 * self.clarity**2)  # its signal over its noise, of which some stays
         self._levels_db = np.array([phrase.level_db for phrase in phrases])
         self._leading = _LEADING[moves]
         a, b, kind = np.array(list(_bonds(phrases, moves)), int).reshape(-1, 3).T
@@ -81,7 +84,21 @@ class Evidence:
         sums, totals, weights = trusted.T @ self.points, trusted.sum(axis=0), self.clarity @ trusted
         alike = (sums @ sums.T - self._strangers * np.outer(totals, totals)) / (1 - self._strangers)
         own, own_pairs = alike.diagonal() - (trusted**2).sum(axis=0), weights**2 - self.clarity**2 @ trusted**2
-        return alike / np.outer(weights, weights), (own + 4 * _ONE_PERSON) / (own_pairs + 4)
+        # Within a group, pairs are few and may be the same word twice, so it is drawn toward the usual.
+        return alike / np.outer(weights, weights), np.minimum((own + 4 * _ONE_PERSON) / (own_pairs + 4), 1)
+
+    def by_chance(self, members: np.ndarray) -> np.ndarray:
+        """For each group, 0 or more: how far it may be one person's scraps that happen to sound alike.
+
+        Scraps are lone words that neither ask nor answer. A long talk has many, such as all the words in P.
+        """
+        scraps = (self.worded < _SENTENCE) & (self._leading == 0)
+        return self._mean(scraps, members) * np.log(max(len(members) / _FEW_PHRASES, 1))
+
+    def standing(self, members: np.ndarray) -> np.ndarray:
+        """The frames of each group that speak for a voice of its own. The tail of another's sentence does not."""
+        is_tail = (self.frames < _SENTENCE) & (self._bonded(members)[_UNBROKEN] * (1 - members)).any(axis=1)
+        return (self.worded * ~is_tail) @ members / (1 + self.by_chance(members))
 
     def of_pairs(self, members: np.ndarray) -> np.ndarray:
         """(groups, groups, signs) that two groups are one person."""

@@ -92,6 +92,16 @@ def _being_patient(talk: Sequence[Remark], voices: Sequence[str], asker: str | N
     return log_odds
 
 
+def _answers_for_another(talk: Sequence[Remark], voice: str, asker: str | None) -> bool:
+    """Asked about "you", they tell of "him": the patient is then someone who was not heard."""
+    replies = [
+        reply.cues
+        for asked, reply in pairwise(talk)
+        if (asked.voice, reply.voice) == (asker, voice) and (asker == LAPTOP or asked.cues.asks_about_listener)
+    ]
+    return sum(cues.someone_else > cues.self for cues in replies) > max(0.6 * len(replies), 2)
+
+
 def _with_sample(
     talk: Sequence[Remark], voices: Sequence[str], known: Mapping[str, Role], asker: str | None
 ) -> Casting:
@@ -132,6 +142,8 @@ def infer_roles(talk: Sequence[Remark], voices: Sequence[str], known: Mapping[st
     if others and "companion" not in known.values():
         roles[max(others, key=lambda voice: sum(cues.words for cues in _own(talk, voice)))] = "companion"
     roles[patient] = "patient"
+    if _answers_for_another(talk, patient, asker):
+        return Casting(roles, 0.3, "the one who answers seems to speak for someone else")
     sureness = sum(askers[asking] * patients[asking].get(patient, 0) for asking in askers)
     unclear_asker = askers[asker] < patients[asker][patient]
     return Casting(roles, sureness, "no voice clearly asks the questions" if unclear_asker else "two people answer")

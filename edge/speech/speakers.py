@@ -11,7 +11,7 @@ from edge.speech.voice_model import VoiceModel
 from edge.speech.voices import Sorter, fitted_weights
 from shared.interview import Role
 
-LEAST_SAMPLE = 80  # frames of speech
+_LEAST_SAMPLE = 80  # frames of speech
 
 
 class Speakers:
@@ -28,7 +28,7 @@ class Speakers:
 
     def evidence(self, speech: Speech) -> tuple[Evidence, np.ndarray, list[Role]]:
         """For the speech and then the samples: the evidence, and which of the sampled roles each phrase is of."""
-        roles = [role for role, own in speech.samples.items() if sum(piece.frames for piece in own) >= LEAST_SAMPLE]
+        roles = [role for role, own in speech.samples.items() if sum(piece.frames for piece in own) >= _LEAST_SAMPLE]
         parts = [self._phraser.phrases(speech.pieces, speech.spoken)]
         parts += [self._phraser.phrases(speech.samples[role]) for role in roles]
         sampled = np.repeat(np.arange(-1, len(roles)), list(map(len, parts)))
@@ -38,9 +38,8 @@ class Speakers:
         if not speech.pieces:
             return Diarisation([])
         evidence, sampled, roles = self.evidence(speech)
-        sorting = Sorter(evidence, fitted_weights(self._model.built_in), sampled, self._count).sort(
-            with_rivals=with_rivals
-        )
+        sorter = Sorter(evidence, fitted_weights(self._model.built_in), sampled, self._count)
+        sorting = sorter.sort(with_rivals=with_rivals)
         phrases = evidence.phrases[: np.count_nonzero(sampled < 0)]
         spans = [(phrase.start, phrase.end, at) for at, phrase in enumerate(phrases)]
         # Speech over someone else's goes to the voice of that local speaker's longest phrase.

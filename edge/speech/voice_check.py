@@ -5,10 +5,11 @@ import numpy as np
 from edge.speech import voice_model as voice_models
 from edge.speech.evidence import Evidence
 from edge.speech.frames import FRAME
+from edge.speech.grouping import members_of
 from edge.speech.phrases import Phraser
 from edge.speech.segmentation import WINDOW
 from edge.speech.segmenter import Segmenter
-from edge.speech.voices import chance, fitted_weights, members_of
+from edge.speech.voices import chance, fitted_weights
 
 _SURELY = 0.9  # a false alarm holds up a visit, and a miss is still caught when the voices are sorted
 

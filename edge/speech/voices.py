@@ -14,17 +14,14 @@ import msgspec
 import numpy as np
 
 from edge.speech.evidence import Evidence
+from edge.speech.grouping import LEAST_VOICE, first_groups, members_of
 from edge.speech.versions import MAX_VOICES
 
 WEIGHTS = Path(__file__).parent / "data" / "voice_weights.json"
 
-_FOUNDER = 30  # frames; a shorter phrase says too little to found a group
-_SEEDS = 48
-_PLAINLY_ALIKE = 0.65
-_FEWEST_GROUPS = 4  # so that the last joins are weighed, however alike the voices
-_LEAST_VOICE = 150  # frames
 _SAMPLE_ODDS = 1.0  # as a logarithm: most speech is by those who gave a sample, and they gave it in another manner
-_DRAWS = 20
+_CHANCE_ODDS = 2.0
+_DRAWS, _JOINS_DOUBTED = 20, 5
 
 
 @dataclass(frozen=True)
@@ -48,51 +45,8 @@ def fitted_weights(built_in: bool) -> Weights:
     return msgspec.json.decode(WEIGHTS.read_bytes(), type=dict[str, Weights])["built-in" if built_in else "model"]
 
 
-def members_of(labels: np.ndarray) -> np.ndarray:
-    """(phrases, groups), from each phrase's group, or -1 for none."""
-    return (labels[:, None] == np.unique(labels[labels >= 0])).astype(float)
-
-
 def chance(log_odds: float) -> float:
     return float(0.5 + 0.5 * np.tanh(log_odds / 2))
-
-
-def joined(members: np.ndarray, first: int, second: int) -> np.ndarray:
-    members = members.copy()
-    members[:, first] += members[:, second]
-    return np.delete(members, second, axis=1)
-
-
-def _seeded(evidence: Evidence, free: np.ndarray) -> np.ndarray:
-    """Groups for the `free` phrases. Each starts at the one least like those before, so a brief voice gets one."""
-    if len(free) <= _SEEDS:
-        return np.arange(len(free))
-    points, seeds = evidence.points[free], [int(evidence.frames[free].argmax())]
-    while len(seeds) < _SEEDS:
-        seeds.append(int((evidence.clarity[free] ** 2 * (1 - (points @ points[seeds].T).max(axis=1))).argmax()))
-    nearest = (points @ points[seeds].T).argmax(axis=1)
-    for _ in range(3):
-        centres = members_of(nearest).T @ points
-        nearest = (points @ centres.T / np.linalg.norm(centres, axis=1)).argmax(axis=1)
-    return nearest
-
-
-def first_groups(evidence: Evidence, sampled: np.ndarray, count: int | None = None) -> np.ndarray:
-    """Each phrase's group, or -1. There are more groups than voices: only what is plainly alike is joined."""
-    free = np.flatnonzero((sampled < 0) & (evidence.worded >= min(_FOUNDER, evidence.worded[sampled < 0].max())))
-    labels = np.full(len(sampled), -1)
-    labels[free] = _seeded(evidence, free)
-    members, at_least = members_of(labels), max(count or 1, _FEWEST_GROUPS)
-    while members.shape[1] > at_least:
-        likeness = np.triu(evidence.likeness(members)[0] + 2, 1) - 2
-        if likeness.max() < _PLAINLY_ALIKE and (evidence.frames @ members >= _LEAST_VOICE).sum() <= MAX_VOICES:
-            break
-        members = joined(members, *divmod(int(likeness.argmax()), len(likeness)))
-    # The scraps that are left make one more group. They may be someone who only ever says a word.
-    frames = evidence.frames @ members
-    scrap = (frames < _LEAST_VOICE) & (np.argsort(np.argsort(-frames, kind="stable")) >= at_least)
-    labels[free] = np.where(scrap, len(frames), np.arange(len(frames)))[members[free].argmax(axis=1)]
-    return np.where(labels >= 0, labels + sampled.max() + 1, sampled)
 
 
 class Sorter:
@@ -104,7 +58,10 @@ class Sorter:
 
     def odds(self, voices: np.ndarray) -> np.ndarray:
         """Above the diagonal, the log odds that two voices are one person. Sampled voices never are."""
-        odds = self._evidence.of_pairs(members_of(voices)) @ self._weights.of_pairs
+        members = members_of(voices)
+        odds = self._evidence.of_pairs(members) @ self._weights.of_pairs
+        by_chance = self._evidence.by_chance(members)
+        odds += _CHANCE_ODDS * np.maximum(by_chance[:, None], by_chance)
         odds[: self._known] += _SAMPLE_ODDS
         odds[:, : self._known] = odds[np.tril_indices(len(odds))] = -np.inf
         return odds
@@ -126,9 +83,9 @@ class Sorter:
         if len(np.unique(voices)) < at_least:
             voices = np.where(labels < 0, voices, np.searchsorted(np.unique(labels[labels >= 0]), labels))
         voices = np.unique(voices, return_inverse=True)[1]
-        frames = np.bincount(voices, self._evidence.worded)
+        frames = self._evidence.standing(members_of(voices))
         frames[: self._known] = np.inf
-        if len(frames) > at_least and frames.min() < _LEAST_VOICE:
+        if len(frames) > at_least and frames.min() < LEAST_VOICE:
             return self.settled(np.where(voices == frames.argmin(), -1, voices))
         return voices
 
@@ -159,7 +116,7 @@ class Sorter:
         for first, second in combinations(range(len(odds)), 2):
             yield chance(odds[first, second]), np.where(voices == second, first, voices)
         tried = {voices.tobytes()}
-        for part in unjoined[-3:]:
+        for part in unjoined[-_JOINS_DOUBTED:]:
             parted = self.settled(np.where(part & (self._sampled < 0), len(odds), voices))
             if parted.max() > voices.max() and parted.tobytes() not in tried:
                 tried.add(parted.tobytes())

@@ -15,19 +15,21 @@ from sklearn.linear_model import LogisticRegression
 
 from edge.speech import voice_model, voice_model_source
 from edge.speech.evidence import Evidence
+from edge.speech.grouping import first_groups, members_of
 from edge.speech.speakers import Speakers
-from edge.speech.voices import WEIGHTS, Sorter, Weights, first_groups, members_of
+from edge.speech.voices import WEIGHTS, Sorter, Weights
 from scripts.benchmarks.voices.scores import true_shares
 from scripts.benchmarks.voices.talks import BASE_EN, CACHE, soundtrack, talks
 from shared.interview.recipe import BUILT_IN_VOICES
 
-REAL_WEIGHT = 4  # real talks are few
+SEEDS = (0, 1)
+REAL_WEIGHT = 2  # real talks are few; they also come once for each seed
 
 Example = tuple[Evidence, np.ndarray, np.ndarray, float]  # the sampled voices, (phrases, true voices), the weight
 
 
 def examples(data: Path, cache: Path, model: voice_model.VoiceModel) -> Iterator[Example]:
-    for talk, speech in talks(data, "tune", 0, BASE_EN, cache):
+    for talk, speech in (each for seed in SEEDS for each in talks(data, "tune", seed, BASE_EN, cache)):
         if talk.kind != "television" and speech.pieces:
             with soundtrack(talk) as track:
                 evidence, sampled, _ = Speakers(track.read, model, None).evidence(speech)

@@ -21,6 +21,7 @@ _ENCOURAGING = re.compile(
     r"\b(?:anything|what) else\?|\bany (?:more|others)\?"
 )
 _ACKNOWLEDGING = re.compile(r"(?:(?:thank you|thanks|i see|okay|all right|good|lovely|great|that is very \w+)\W*)+")
+_ABOUT_LISTENER = re.compile(r"\byour\b|\b(?:did|have|were|are) you\b")
 _LISTENER = re.compile(r"\b(?:you|your|you're|you've|yourself)\b")
 _SELF = re.compile(r"\b(?:i|my|i'm|i've|myself)\b")
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|he's|she's|his|her|him|mum|mom|dad)\b")
@@ -55,6 +56,7 @@ class Cues:
 
     words: int
     asks: int  # sentences that ask or instruct
+    asks_about_listener: bool
     sets_task: int
     interviewer_words: int  # in sentences that hardly anyone but an interviewer would say
     you: int
@@ -80,6 +82,7 @@ def cues_of(text: str) -> Cues:
     return Cues(
         words=len(words),
         asks=len(asked),
+        asks_about_listener=any(map(_ABOUT_LISTENER.search, asked)),
         sets_task=len(setting),
         interviewer_words=sum(len(tokens_of(each)) for each in addressed),
         you=len(_LISTENER.findall(meant)),

@@ -62,6 +62,10 @@ def test_a_companion_who_answers_first_is_never_taken_for_the_patient_in_silence
     assert roles["p"] == "patient" or doubt
 
 
+def test_a_companion_who_gives_every_answer_is_in_doubt():
+    assert "for someone else" in cast(*rounds(("c", ABOUT_HIM)), ("a", "Have you slept?"), ("c", ABOUT_HIM))[1]
+
+
 def test_a_patient_who_speaks_at_length_stays_the_patient_beside_a_companion():
     roles, doubt = cast(*rounds(("p", TOLD), ("c", "He did, yes.")))
     assert (roles["p"], doubt) == ("patient", None)

@@ -40,8 +40,8 @@ def test_every_line_goes_to_its_speaker_with_no_doubt(run, either, public_data, 
     assert bool(findings(interview)) == (case in ("one_word", "talkative_wife"))
 
 
-def test_a_television_withholds_the_score_and_is_named(run, either, public_data):
-    outcome = run(read_blocks(public_data / "cases" / "slow-television.flac"), either)
+def test_a_television_withholds_the_score_and_is_named(run, settings, public_data):
+    outcome = run(read_blocks(public_data / "cases" / "slow-television.flac"))
     assert "talk in the background" in outcome.result.withheld[0]
 
 

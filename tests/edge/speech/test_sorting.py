@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from edge.speech.evidence import Evidence
+from edge.speech.phrases import Phrase
+from edge.speech.voice_model import clarity
+from edge.speech.voices import Sorter, fitted_weights
+
+TEXTS = ("", "Um,", "Yes.", "and then we went", "What did you do?")
+phrases = st.lists(
+    st.tuples(st.integers(0, 9), st.integers(8, 400), st.sampled_from(TEXTS), st.integers(0, 200)),
+    min_size=1,
+    max_size=70,
+)
+
+
+def evidence_of(said):
+    """From (speaker, frames, text, wait). Points scatter about each speaker's as real ones do."""
+    rng, made, at = np.random.default_rng(0), [], 0
+    centres = rng.normal(size=(10, 96))
+    for number, (speaker, frames, text, wait) in enumerate(said):
+        near = 0.92 * clarity(frames)
+        point = near * centres[speaker] + (1 - near**2) ** 0.5 * rng.normal(size=96)
+        made.append(Phrase(at + wait, at := at + wait + frames, (number, 0), text, point / np.linalg.norm(point), -26))
+    return Evidence(made, 0.08)
+
+
+def sort(said, samples=0, count=None):
+    sampled = np.array([-1] * len(said) + list(range(samples)))
+    evidence = evidence_of([*said, *((speaker, 300, "", 100) for speaker in range(samples))])
+    return Sorter(evidence, fitted_weights(True), sampled, count).sort()
+
+
+@given(phrases, st.integers(0, 3), st.none() | st.integers(1, 8))
+def test_any_speech_is_sorted_and_samples_keep_their_numbers(said, samples, count):
+    found = sort(said, samples, count)
+    assert found.voices[len(said) :].tolist() == list(range(samples))
+    assert 0 <= found.voices.min() <= found.voices.max() < max(count or 8, samples)
+    assert all(0 <= chance <= 1 and len(voices) == len(found.voices) for chance, voices in found.rivals)
+
+
+@pytest.mark.parametrize("at", [0, 500, 996])
+def test_a_voice_with_five_seconds_in_an_hour_is_found(at):
+    said = [(number // 3 % 2, 250, "and then we went.", 60) for number in range(1000)]
+    said[at : at + 4] = [(2, 125, "That was on Tuesday.", 60)] * 4
+    pairs = set(zip(sort(said).voices.tolist(), (speaker for speaker, *_ in said), strict=True))
+    assert len(pairs) == len(dict(pairs)) == 3
+
+
+def test_one_persons_ums_make_no_voice():
+    assert not sort([(0, 200, "and then we went.", 60), (1, 50, "Um,", 60)] * 10).voices.any()
