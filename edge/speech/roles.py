@@ -15,6 +15,9 @@ LAPTOP = "laptop"  # the voice of the agent's own prompts, which are known from 
 # Each weight below adds to the logarithm of the odds.
 _INTERVIEWING, _OPENING, _SETTING_A_TASK = 0.45, 1.0, 2.0
 _ANSWERING_FIRST, _MOST_FROM_ANSWERING = 1.0, 4.0
+_SPEAKING_OF_OTHERS, _ASKING_TOO, _AT_A_LOSS = 5.0, 4.0, 0.6
+_SAYING_SOMETHING = 0.8  # a few stray words are not the one who is interviewed
+_SAYING_MOST = 1.5  # it counts for less with each question that shows who is asked
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,11 @@ def _interviewing(talk: Sequence[Remark], voice: str) -> float:
     return _INTERVIEWING * rate + _OPENING * opens + _SETTING_A_TASK * sum(cues.sets_task for cues in own)
 
 
+def _share_interviewing(talk: Sequence[Remark], voice: str) -> float:
+    own = _own(talk, voice)
+    return sum(cues.interviewer_words for cues in own) / (sum(cues.words for cues in own) + 2)
+
+
 def _answers(talk: Sequence[Remark], asker: str) -> list[list[str]]:
     """For each time that `asker` asks something, who then speaks, in order."""
     turns = [at for at, remark in enumerate(talk) if remark.voice == asker]
@@ -84,10 +92,11 @@ def _being_patient(talk: Sequence[Remark], voices: Sequence[str], asker: str | N
         of_others = sum(bool(cues.someone_else or cues.you > cues.self + cues.asks) for cues in own) / (len(own) + 1)
         log_odds[voice] = (
             -min(_ANSWERING_FIRST * (firsts[leader] - firsts[voice]), most * behind)
-            - 5 * of_others
-            + 0.6 * min(sum(cues.at_a_loss for cues in own), 3)
-            + 0.8 * np.log(min(words[voice], 15) + 1)  # a few stray words are not the one who is interviewed
-            + 1.5 * np.log((words[voice] + 1) / (max(words.values()) + 1)) / (1 + len(answers))
+            - _SPEAKING_OF_OTHERS * of_others
+            - _ASKING_TOO * _share_interviewing(talk, voice)
+            + _AT_A_LOSS * min(sum(cues.at_a_loss for cues in own), 3)
+            + _SAYING_SOMETHING * np.log(min(words[voice], 15) + 1)
+            + _SAYING_MOST * np.log((words[voice] + 1) / (max(words.values()) + 1)) / (1 + len(answers))
         )
     return log_odds
 
@@ -137,8 +146,9 @@ def infer_roles(talk: Sequence[Remark], voices: Sequence[str], known: Mapping[st
     }
     asker = max(askers, key=askers.__getitem__)
     patient, *others = sorted(patients[asker], key=patients[asker].__getitem__, reverse=True)
-    if asker in free:
-        roles[asker] = "agent"
+    colleagues = [voice for voice in others if _share_interviewing(talk, voice) > 0.5]
+    roles |= {voice: "agent" for voice in free if voice == asker or voice in colleagues}
+    others = [voice for voice in others if voice not in colleagues]
     if others and "companion" not in known.values():
         roles[max(others, key=lambda voice: sum(cues.words for cues in _own(talk, voice)))] = "companion"
     roles[patient] = "patient"

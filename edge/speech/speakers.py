@@ -40,7 +40,7 @@ class Speakers:
         evidence, sampled, roles = self.evidence(speech)
         sorter = Sorter(evidence, fitted_weights(self._model.built_in), sampled, self._count)
         sorting = sorter.sort(with_rivals=with_rivals)
-        phrases = evidence.phrases[: np.count_nonzero(sampled < 0)]
+        phrases = evidence.phrases[: int(np.sum(sampled < 0))]
         spans = [(phrase.start, phrase.end, at) for at, phrase in enumerate(phrases)]
         # Speech over someone else's goes to the voice of that local speaker's longest phrase.
         longest = {phrase.local: at for at, phrase in sorted(enumerate(phrases), key=lambda each: each[1].frames)}

@@ -56,7 +56,7 @@ def _conversation(kind: str, rng: np.random.Generator) -> Iterator[Said]:
     manner, terse = _one("for_them|about_them", rng), kind == "one word" or (kind == "samples" and rng.random() < 0.5)
     for at, topic in enumerate(topics if terse else sorted(rng.permutation(topics)[:5], key=topics.index)):
         yield "agent", _one(lines[topic]["ask"], rng)
-        own = _story(topic, rng.integers(1, 4), rng)
+        own = _story(topic, int(rng.integers(1, 4)), rng)
         theirs = [("companion", lines[topic][manner])]
         if terse:
             own = [("patient", _one(lines[topic]["short"], rng))]
@@ -76,7 +76,7 @@ def _said(kind: str, rng: np.random.Generator) -> list[Said]:
     if kind == "encouraged list":
         return list(_list(rng))
     if kind == "lone list":
-        return [said for said in (*_list(rng), *_story("news", rng.integers(3), rng)) if said[0] == "patient"]
+        return [said for said in (*_list(rng), *_story("news", int(rng.integers(3)), rng)) if said[0] == "patient"]
     if kind == "picture":
         told, probe = _story("picture", 12, rng), [("agent", _one(_texts()[0]["probe"], rng))]
         return [("agent", _texts()[0]["set_picture"]), *told[:8], *probe, *told[8:]] if rng.random() < 0.6 else told
@@ -112,7 +112,7 @@ def interview(data: Path, part: cast.Part, kind: str, rng: np.random.Generator) 
         lines.append(Line(role, voices[role].say(text), wait_s, text))
     television = None
     if kind == "television":
-        clips = rng.permutation(np.array(cast.readers(data, part)))[: rng.integers(1, 4)]
+        clips = rng.permutation(np.array(cast.readers(data, part)))[: int(rng.integers(1, 4))]
         television = np.concatenate([soundfile.read(clip)[0] for clip in clips])
     audio, truth = staged(lines, rng, television)
     return Talk(kind, audio, truth, tuple(_log(truth)) if kind in _LOGGED else ())

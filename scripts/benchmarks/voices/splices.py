@@ -26,7 +26,7 @@ def _reader(source: Path) -> tuple[float, list[np.ndarray]]:
 
 def _cut(source: Path, speech_s: float, longest_s: float) -> list[np.ndarray]:
     """A reader's first `speech_s`, with the longer phrases parted at their quietest. Nothing is said twice."""
-    waiting, parts, margin = _reader(source)[1][::-1], [], SAMPLE_RATE // 2
+    waiting, parts, margin = _reader(source)[1][::-1], list[np.ndarray](), SAMPLE_RATE // 2
     while waiting and sum(map(len, parts)) < speech_s * SAMPLE_RATE:
         phrase = waiting.pop()
         if len(phrase) <= longest_s * SAMPLE_RATE:

@@ -77,6 +77,11 @@ def test_an_interviewer_who_only_prompts_is_not_the_patient():
     assert cast(*talk) == ({"a": "agent", "p": "patient"}, None)
 
 
+def test_two_may_interview():
+    talk = [*rounds(("p", "Not a lot.")), *rounds(("p", "No."), asker="b")[2:]]
+    assert cast(*talk) == ({"a": "agent", "b": "agent", "p": "patient"}, None)
+
+
 def test_two_who_only_tell_are_in_doubt():
     assert cast(*[("a", TOLD), ("b", TOLD)] * 3)[1]
 
