@@ -1,50 +1,30 @@
 """Interviews and diagnoses to the rows of a training table, all of one recipe."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Literal
 
-from edge.batch.find import Found, is_saved
+from edge.batch.find import Found
 from edge.batch.known import Known
-from edge.batch.recording import Recording, readable
 from edge.batch.request import Request
 from edge.batch.run import Analysed, analyse_all
+from edge.cohort.choices import Choices, settled
 from edge.cohort.diagnoses import Diagnosis
-from edge.cohort.join import MAX_GAP_DAYS, NoDiagnosis, joined
+from edge.cohort.join import NoDiagnosis, joined
 from edge.cohort.labels import Labels
 from edge.cohort.notes import Cause, Note
 from edge.cohort.people import listed, without_namesakes
 from edge.cohort.repeats import without_repeats
 from edge.cohort.row import measure_visits
-from edge.site.installed import find_model
-from edge.site.settings import Settings, for_recipe, settings_for, settings_like
 from edge.store import folder as files
 from edge.store.visits import Entry, grouped, into_visits, read_entry
 from shared.interview import subject_key
 from shared.interview.recipe import Recipe
-from shared.interview.script import DEFAULT_SCRIPT
-from shared.runtime.errors import InputError
 from shared.runtime.jobs import Compute
 from shared.table.describing import tidy_sex
 
 AGE_SLIP_YEARS = 5
 
 Progress = Callable[[Iterable[Analysed], int], Iterable[Analysed]]
-
-
-@dataclass(frozen=True)
-class Choices:
-    """`transcripts` is by default "corrected" if every interview has been, and otherwise "whisper"."""
-
-    settings: Settings
-    follow_interviews: bool = False  # take the Whisper and diariser that most interviews already have
-    transcripts: Literal["whisper", "corrected"] | None = None
-    keep_failed: bool = False
-    store: Path | None = None  # where recordings that are not yet interviews become so
-    max_gap_days: int = MAX_GAP_DAYS
-    date_order: str | None = None  # of dates in files' names
 
 
 @dataclass(frozen=True)
@@ -63,15 +43,6 @@ class Cohort:
     measured: int  # interviews that were analysed, or measured again, for it
 
 
-def cohort_settings(
-    model: str | None, whisper: str | None, diariser: str | None, script: Path | None, voice_model: str | None = None
-) -> Settings:
-    """The site's model scores what is measured again, but binds the recipe only if it is named."""
-    if model:
-        return settings_for(model, whisper, diariser, script, voice_model=voice_model)
-    return replace(for_recipe(None, None, whisper, diariser, script, voice_model=voice_model), model=find_model(None))
-
-
 def build_cohort(
     found: Found,
     labels: Labels | None,
@@ -85,7 +56,7 @@ def build_cohort(
         Known(choices.store or files.store()),
     )
     wanted = list(listed(found.recordings, labels, known, choices.date_order, notes) if labels else found.recordings)
-    settings = _settled(choices, wanted, known)
+    settings = settled(choices, wanted, known)
     entries, measured = {}, 0
     request = Request(
         settings, choices.store, rescore=False, in_place=True, corpus_transcripts=choices.transcripts == "corrected"
@@ -128,26 +99,6 @@ def _in_brief(faults: Sequence[str]) -> str:
 
 def _note(cause: Cause, visit: Sequence[Entry], reason: str, *, left_out: bool = True) -> Note:
     return Note(cause, visit[0].visit.subject, reason, visit[0].folder, left_out, visit=visit[0].folder)
-
-
-def _settled(choices: Choices, recordings: Sequence[Recording], known: Known) -> Settings:
-    settings, usual = choices.settings, _usual_recipe(recordings, known)
-    if usual and usual.script != settings.recipe.script and settings.script_path == DEFAULT_SCRIPT:
-        raise InputError(f"The interviews follow the script {usual.script}. Name its file with `script=`.")
-    return settings_like(usual, settings) if usual and choices.follow_interviews else settings
-
-
-def _usual_recipe(recordings: Sequence[Recording], known: Known) -> Recipe | None:
-    media = {readable(recording.path) for recording in recordings}
-    folders = [recording.path for recording in recordings if is_saved(recording.path)]
-    folders += [folder for folder, source in known.sources.items() if source.path in media]
-    recipes = [read_entry(folder).recipe for folder in folders]
-    alike = Counter(_hearing(recipe) for recipe in recipes)
-    return max(recipes, key=lambda recipe: alike[_hearing(recipe)], default=None)
-
-
-def _hearing(recipe: Recipe) -> tuple[str, ...]:
-    return recipe.whisper, recipe.diariser, recipe.voice_model, recipe.script
 
 
 def _visits(entries: Sequence[Entry], notes: list[Note]) -> Iterator[list[Entry]]:

@@ -23,7 +23,7 @@ LEAST_LIKENESS = 0.6
 LEAST_AGREEING = 0.75
 LAG_SLIP_S = 0.005
 LEAST_WORDS_SHARED = 0.25
-FEW_WORDS = 20
+FEW_WORDS = 8
 
 Wave = NDArray[np.floating]
 
@@ -51,8 +51,9 @@ class Sound:
 
     def is_same(self, other: "Sound") -> bool:
         """The words rule out nearly every pair, so that little audio is read."""
-        either, both = self.word_pairs | other.word_pairs, self.word_pairs & other.word_pairs
-        if len(either) > FEW_WORDS and len(both) < LEAST_WORDS_SHARED * len(either):
+        both = len(self.word_pairs & other.word_pairs)
+        either = len(self.word_pairs) + len(other.word_pairs) - both
+        if either > FEW_WORDS and both < LEAST_WORDS_SHARED * either:
             return False
         is_played = any(event.kind == "agent_start" for event in self.interview.log)  # and so the same for everyone
         spoken_s = [word.start_s for word in self.interview.words if not (is_played and word.role == "agent")]

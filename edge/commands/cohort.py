@@ -54,7 +54,8 @@ def register(app: typer.Typer) -> None:
     ) -> None:
         """Join interviews with diagnoses into a training table, measuring what is new or stale."""
         from edge.batch.find import find_recordings
-        from edge.cohort.build import Choices, build_cohort, cohort_settings
+        from edge.cohort.build import build_cohort
+        from edge.cohort.choices import Choices, cohort_settings
         from edge.cohort.columns import SheetOptions, read_pairs
         from edge.cohort.join import MAX_GAP_DAYS
         from edge.cohort.labels import read_labels

@@ -112,7 +112,7 @@ def _cautions(table: Table, info: ModelInfo, differences: str, withheld: Sequenc
         ),
         "The model was trained on these people, so its scores for them are far too good. For honest ones, read the "
         "predictions.csv that `trainer fit` wrote.": (
-            table.digest == info.data_digest or learnt_from(info, table.values, table.subjects)
+            table.digest in info.table_digests or learnt_from(info, table.values, table.subjects)
         ),
         why_no_score(info) or f"No score for {refused:,} of {len(withheld):,} rows. The last column says why.": refused,
     }

@@ -25,6 +25,7 @@ def saved_again(path: Path, target: Path) -> Path:
     audio = np.concatenate(list(read_blocks(path)))[round(cut_s * SAMPLE_RATE) :]
     with av.open(target, "w") as media:
         track = media.add_stream(codec, rate, layout="mono", bit_rate=bit_rate)
+        assert isinstance(track, av.AudioStream)
         frame = av.AudioFrame.from_ndarray(audio[None] / 2, "flt", "mono")
         frame.sample_rate = SAMPLE_RATE
         media.mux(track.encode(frame) + track.encode(None))

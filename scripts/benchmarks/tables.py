@@ -15,7 +15,8 @@ from shared.table.sheet import write_csv
 FEATURES = 324
 READ = """
 import sys, time
-from shared.table import InputError, read_table
+from shared.runtime.errors import InputError
+from shared.table import read_table
 start = time.process_time()
 try:
     outcome = read_table(sys.argv[1]).values.shape

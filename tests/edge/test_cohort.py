@@ -178,10 +178,14 @@ def test_a_mock_adresso_corpus_takes_who_spoke_from_its_segmentation(spoken_file
         (tmp_path / "diagnosis/train" / folder / "ad").mkdir(parents=True)
     shutil.copy(spoken_file, tmp_path / "diagnosis/train/audio/ad/adrso024.wav")
     (tmp_path / "diagnosis/train/segmentation/ad/adrso024.csv").write_text(
-        '"","speaker","begin","end"\n"1","INV",0,5000\n"2","PAR",5000,9500\n'
+        '"","speaker","begin","end"\n"1","INV",0,5000\n"2","PAR",NA,NA\n'
     )
+    (tmp_path / "diagnosis/test-dist/audio").mkdir(parents=True)
+    audio, rate = soundfile.read(spoken_file)
+    soundfile.write(tmp_path / "diagnosis/test-dist/audio/adrsdt1.wav", audio[: 3 * rate], rate)
     edge("cohort", tmp_path / "diagnosis", "--out", tmp_path / "t.csv", "--keep-failed", "--whisper", "base.en")
-    assert read_table(tmp_path / "t.csv").labels.tolist() == ["ad"]
+    table = read_table(tmp_path / "t.csv", split="split")
+    assert (table.labels.tolist(), table.held_out.tolist()) == (["", "ad"], [True, False])
     interview = read_interview(store() / "adrso024" / "interview.json")
     assert (interview.words[0].role, interview.words[-1].role) == ("agent", "patient")
     assert [question.task for question in interview.questions] == ["picture"]
