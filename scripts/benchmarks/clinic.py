@@ -110,7 +110,6 @@ def slowed(answer: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 def alone(out: Path, model: Path | None, whisper: str | None) -> None:
     """Every third answer ends with "That's all", and one question is asked for again."""
-    lines()  # now, as decoding them takes longer than a voice sample
     rng, voice, cut = np.random.default_rng(0), people.sample().voices["patient"], []
     thats_all, again = (np.pad(voice.say(text), (2 * SAMPLE_RATE, 0)) for text in ("That's all.", "Say that again."))
     options = ["--out", out, *(("--model", model) if model else ()), *(("--whisper", whisper) if whisper else ())]

@@ -90,10 +90,10 @@ def browser_page(program: Path | None = None) -> Iterator[Page]:
 
 def give_voice(page: Page, room: Room, role: Role, speaker: Role | None = None) -> str:
     """Return what the page says of the sample."""
-    row = page.locator(f"[data-role={role}]")
+    row, voice = page.locator(f"[data-role={role}]"), lines().voices[speaker or role][: 5 * SAMPLE_RATE]
     row.get_by_role("button").click()
     expect(row.get_by_role("status")).to_have_text("Speak now.")
-    room.say(lines().voices[speaker or role][: 5 * SAMPLE_RATE])
+    room.say(voice)
     expect(row.get_by_role("status")).not_to_have_text(re.compile("Speak now|Checking|^$"))
     return row.get_by_role("status").inner_text()
 

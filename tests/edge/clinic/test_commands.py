@@ -45,6 +45,7 @@ def test_a_recovered_interview_equals_the_live_one_and_overwrites_nothing(listen
         spool.write(block)
     with pytest.raises(InputError, match="still being recorded"):
         recover(claim.folder)
+    spool.close()
     claim.release()
     recover(claim.folder)
     assert claim.folder.name == "spoken-2"

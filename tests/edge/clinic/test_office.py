@@ -249,7 +249,7 @@ def test_old_visits_are_scored_by_a_model_that_was_trained_signed_and_imported(p
     sender = tmp_path / "sender"
     record_cohort(sender)
     for line in (
-        "edge analyse recordings --speakers 1 --whisper base.en",
+        "edge analyse recordings --roles patient --whisper base.en",
         "edge cohort diagnoses.csv --out cohort.csv",
         "trainer fit cohort.csv --out fitted",
         "trainer keygen --name leeds --out send",

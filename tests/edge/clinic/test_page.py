@@ -75,9 +75,10 @@ def begin(link, room, subject):
     assert "has not agreed" in request(link, "do/voice", {"role": "patient", **now}).text
     now = {"revision": do(link, "form", form=form | {"consented": ["patient"]}, **now)["revision"]}
     assert "voice first" in request(link, "do/begin", now).text
+    voice = lines().voices["patient"]
     with ThreadPoolExecutor() as beside:
         sampling = beside.submit(request, link, "do/voice", {"role": "patient", **now})
-        room.say(lines().voices["patient"])
+        room.say(voice)
     assert sampling.result().status == 200, sampling.result().text
     do(link, "begin", **now)
 
