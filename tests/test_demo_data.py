@@ -30,7 +30,7 @@ def test_the_cohort_is_simulated_and_measured_as_this_release_measures(table):
     assert table.simulated
     assert Counter(table.labels.tolist()) == dict.fromkeys(("FMD", "HC", "MCI", "ND"), 15)
     assert table.features == NAMES
-    assert table.recipe == for_recipe(None, whisper="base.en").recipe
+    assert table.recipe == for_recipe(None, whisper="base.en", voice_model="builtin").recipe
 
 
 def test_the_model_was_trained_on_that_cohort(table):

@@ -3,7 +3,7 @@
 from edge.speech.whisper_source import from_identity
 from shared.runtime.hub import SEGMENTATION
 
-DECODING = "packed-1"  # whisper.py and transcriber.py
-DIARISER = f"built-in-1@{SEGMENTATION.revision[:12]}"  # segmenter.py, speakers.py, attribution.py and data/
+DECODING = "packed-2"  # how words are read, and how missing sound is found
+DIARISER = f"built-in-2@{SEGMENTATION.revision[:12]}"  # segmenter.py, speakers.py, attribution.py and data/
 LANGUAGE_WHISPER = from_identity("tiny").identity
 MAX_VOICES = 8

@@ -7,7 +7,7 @@ from string import Template
 
 from shared.features.catalogue import CATALOGUE, FAMILIES, NAMES
 from shared.features.feature import Feature
-from shared.table.reading import OUR_FEATURES
+from shared.table.features import OUR_FEATURES
 
 TEMPLATE = Path(__file__).with_name("features_page.md")
 PAGE = Path(__file__).parents[2] / "docs" / "features.md"

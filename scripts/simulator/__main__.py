@@ -11,6 +11,7 @@ import typer
 from edge.interviews.hearing import preload
 from edge.site.settings import for_recipe
 from scripts.simulator import checking, people, shipping, stages
+from shared.interview.recipe import BUILT_IN_VOICES
 from shared.runtime.command import say
 
 WHISPER = "base.en"
@@ -43,7 +44,7 @@ def main(
             say(f"Features: {person.visit.subject}")
             stages.measure_again(person)
     if Stage.pipeline in chosen:
-        settings = for_recipe(None, whisper=WHISPER)
+        settings = for_recipe(None, whisper=WHISPER, voice_model=BUILT_IN_VOICES)  # so that it runs anywhere
         preload(settings)
         for person in cohort:
             say(f"Pipeline: {person.visit.subject}")

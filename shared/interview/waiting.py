@@ -23,4 +23,4 @@ class WaitingRule:
 
 
 WAITING = WaitingRule()
-ANSWER_ENDING = BY_HAND
+ANSWER_ENDING = WAITING.identity

@@ -27,4 +27,4 @@ def settings(tmp_path_factory):
     """base.en and no model."""
     from edge.site.settings import for_recipe
 
-    return for_recipe(None, whisper="base.en")
+    return for_recipe(None, whisper="base.en", voice_model="builtin")

@@ -10,7 +10,7 @@ from shared.features.sound import Sound
 from shared.features.speech import Speech
 from shared.interview import MEASURED_ROLES, Role
 
-VERSION = 1
+VERSION = 2
 
 FEWEST_VOICED_FRAMES, LEAST_VOICED = 5, 0.1
 STRAY_SEMITONES = 10  # this far from the middle of a turn, a pitch is a slip of an octave, a creak or a hiss

@@ -10,7 +10,7 @@ from shared.features.turns import Turn
 from shared.interview import MEASURED_ROLES, Role
 from shared.language.answer_cues import ALL_THE_TIME, ASKS_AGAIN, BOTH, DONT_KNOW, EMPTY_WORDS, ONESELF, SOMEONE_ELSE
 
-VERSION = 1
+VERSION = 2
 
 
 def _count(pattern: re.Pattern[str], turns: Sequence[Turn]) -> int:

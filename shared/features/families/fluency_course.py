@@ -12,7 +12,7 @@ from shared.interview.script import Task
 from shared.language.fluency.animals import listed_as
 from shared.language.fluency.letter_words import sound_groups
 
-VERSION = 1
+VERSION = 2
 
 QUARTER_S = 15
 

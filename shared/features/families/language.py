@@ -13,7 +13,7 @@ from shared.language.fillers import filler_kind
 from shared.language.text import sentences
 from shared.language.word_lists import zipf
 
-VERSION = 1
+VERSION = 2
 
 RICHNESS_WINDOW = 25  # words; short, so that a patient who says little is still measured
 SHORTEST_STATEMENT = 4  # words; "yes" and "that's it" have no topic

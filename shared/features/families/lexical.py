@@ -10,7 +10,7 @@ from shared.language.tagger import tag
 from shared.language.text import sentences
 from shared.language.word_classes import GROUP_OF, GROUPS
 
-VERSION = 1
+VERSION = 2
 
 
 def tagged(speech: Speech, role: Role) -> list[list[tuple[str, str | None]]]:

@@ -9,7 +9,7 @@ from shared.features.sound import MFCC_COUNT, pool
 from shared.features.speech import Speech
 from shared.interview import MEASURED_ROLES, Role
 
-VERSION = 1
+VERSION = 2
 
 
 def _frames(speech: Speech, role: Role) -> np.ndarray:

@@ -12,7 +12,7 @@ from shared.features.speech import Speech
 from shared.interview.events import spans
 from shared.language.text import syllables
 
-VERSION = 1
+VERSION = 2
 
 LONG_PAUSE_S = 2.0
 
