@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from shared.runtime.errors import InputError
 from shared.table import describing
 from shared.table.cells import is_missing, read_numbers
-from shared.table.features import OUR_FEATURES as OUR_FEATURES
 from shared.table.features import feature_values, find_features, positions_of
 from shared.table.flow import steps_into
 from shared.table.sheet import Sheet, read_sheet
