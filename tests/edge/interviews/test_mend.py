@@ -163,7 +163,8 @@ def test_a_kill_between_any_two_writes_is_made_good_by_running_again(folder, hom
 def test_a_real_kill_frees_the_lock(folder):
     code = (
         "import os, sys; from edge.cli import main;"
-        "sys.addaudithook(lambda event, a: event == 'os.rename' and '.journal/f' in str(a[0]) and os._exit(9)); main()"
+        "sys.addaudithook(lambda event, a: event == 'os.rename' and f'.journal{os.sep}f' in str(a[0]) and os._exit(9));"
+        "main()"
     )
     assert subprocess.run([sys.executable, "-c", code, "mend", folder, "--age", "70"]).returncode == 9
     edge("mend", folder, "--sex", "M")
