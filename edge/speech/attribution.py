@@ -105,7 +105,7 @@ class _Transcript:
 
 
 def _risks(ours: _Version, rivals: Sequence[tuple[float, _Version]]) -> Iterator[tuple[float, str]]:
-    """Each way in which the patient's words may be wrong, with its chance. Given turns have no rivals."""
+    """Each way in which the patient's words may be wrong, with its chance. Without rivals, the voices are sure."""
     yield 1 - ours.casting.sureness, ours.casting.doubt
     mixed = sum(
         chance * (_ODD if rival.is_odd and not ours.is_odd else 1)
@@ -129,7 +129,6 @@ def attribute(
         for word, span_s, role in zip(spoken, transcript.spans_s, ours.word_roles, strict=True)
     )
     segments = joined(Segment(rounded(t.start_s), rounded(t.end_s), ours.casting.roles[t.voice]) for t in found.turns)
-    rivals = [] if roles and len(roles) == 1 else found.rivals  # the user says that one person speaks
-    risks = list(_risks(ours, [(chance, transcript.version(rival, given)) for chance, rival in rivals]))
+    risks = list(_risks(ours, [(chance, transcript.version(rival, given)) for chance, rival in found.rivals]))
     sureness = round(float(np.prod([1 - risk for risk, _ in risks])), 3)
     return Attribution(words, segments, sureness, max(risks)[1] if sureness < LEAST_SURENESS else None)

@@ -1,7 +1,7 @@
 """Talk in the background, such as a television. It fills the pauses, so they can't be measured.
 
 It takes no turns. If it is loud, it runs on through the interview's speech. If it is quieter, it is there the moment
-someone stops and until they start. If it is faint, it is heard in scraps, in nearly every silence.
+someone stops and until they start. If it is faint, it is heard in scraps, in many of the silences.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,12 +17,13 @@ from edge.speech.segmenter import Piece
 from shared.interview import Role, Segment, Word, rounded
 from shared.language.role_cues import cues_of
 
-_QUIETER_DB, _FAINT_DB = 6, 14  # than the loud speech
+_QUIETER_DB = 6  # than the loud speech
 _SHORTEST = 70  # frames; a listener's "mm-hm" is quiet and takes no turn either
 _NO_GAP, _SILENCE, _LONG_OVERLAP = 10, 100, 800  # frames
 _OVERLAID, _MUCH_OVERLAID = 0.2, 0.25  # of the speech; people who take turns talk over each other less
 _FEWEST_TOUCHES, _LEAST_TOUCHING = 6, 0.5
-_FEWEST_FILLED, _LEAST_FILLED = 4, 0.6
+_FEWEST_FILLED = 3
+_FAINT = {14: 0.6, 20: 0.2}  # decibels under the loud speech, and the share of silences in which talk so faint is heard
 
 
 def _overlaid(pieces: Sequence[Piece]) -> int:
@@ -56,10 +57,12 @@ def _between_turns(pieces: Sequence[Piece], quiet: np.ndarray, roles: Sequence[R
     return heard if sum(touching) >= max(_FEWEST_TOUCHES, _LEAST_TOUCHING * len(touching)) else 0
 
 
-def _in_silences(pieces: Sequence[Piece], faint: np.ndarray, roles: Sequence[Role], words: Sequence[Word]) -> int:
+def _in_silences(
+    pieces: Sequence[Piece], faint: np.ndarray, roles: Sequence[Role], words: Sequence[Word], share: float
+) -> int:
     runs = [run for run in _quiet_runs(pieces, faint, roles, words) if all(roles[at] != "patient" for at in run)]
     silences = sum(pieces[b].start - pieces[a].end >= _SILENCE for a, b in pairwise(np.flatnonzero(~faint)))
-    is_talk = len(runs) >= max(_FEWEST_FILLED, _LEAST_FILLED * silences)
+    is_talk = len(runs) >= max(_FEWEST_FILLED, share * silences)
     return sum(pieces[at].frames for run in runs for at in run) if is_talk else 0
 
 
@@ -78,6 +81,6 @@ def background_talk_s(
     heard = max(
         overlaid if overlaid > max(_MUCH_OVERLAID * frames_of(pieces), _LONG_OVERLAP) else 0,
         _between_turns(pieces, below_db > _QUIETER_DB, roles, words),
-        _in_silences(pieces, below_db > _FAINT_DB, roles, words),
+        *(_in_silences(pieces, below_db > faint_db, roles, words, share) for faint_db, share in _FAINT.items()),
     )
     return rounded(to_seconds(heard))

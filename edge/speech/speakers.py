@@ -24,7 +24,7 @@ class Speakers:
         return self._sort(recent, with_rivals=False)
 
     def settle(self, speech: Speech) -> Diarisation:
-        return self._sort(speech, with_rivals=True)
+        return self._sort(speech, with_rivals=self._count != 1)  # one speaker, on the user's word, leaves no doubt
 
     def evidence(self, speech: Speech) -> tuple[Evidence, np.ndarray, list[Role]]:
         """For the speech and then the samples: the evidence, and which of the sampled roles each phrase is of."""

@@ -17,8 +17,10 @@ def slow(public_data):
 
 
 def heard_s(audio, words):
-    segments = [Segment(word.start_s, word.end_s, word.role) for word in words]
-    return background_talk_s(pieces_of(audio), words, segments, reader(audio))
+    pieces = pieces_of(audio)
+    roles = [next((w.role for w in words if w.start_s - 0.2 < p.middle / 100 < w.end_s), "other") for p in pieces]
+    segments = [Segment(piece.start_s, piece.end_s, role) for piece, role in zip(pieces, roles, strict=True)]
+    return background_talk_s(pieces, words, segments, reader(audio))
 
 
 @pytest.mark.parametrize(("reader_id", "below_db"), [("1688", 2), ("3005", 9), ("2033", 16), ("1998", 28)])

@@ -63,12 +63,18 @@ def test_a_companion_who_comes_late_with_no_sample_is_not_the_patient(run, eithe
     assert "school" in words_of(interview, "other") and not interview.quality.role_doubt
 
 
-@pytest.mark.parametrize("speakers", [1, 3])
+@pytest.mark.parametrize("speakers", [1, 2])
 def test_a_given_number_of_voices_is_kept(run, settings, said, spliced, speakers):
     audio = spliced(1, said("news"), 1, lower(said("school")), 1, said("memory"), 1, lower(said("weekend")), 1)
     assert (
         len({part.role for part in run([audio], replace(settings, speakers=speakers)).interview.segments}) == speakers
     )
+
+
+def test_a_lone_voice_that_asks_is_in_doubt_unless_the_user_says_that_one_person_speaks(run, settings, said, spliced):
+    audio = spliced(0.5, said("weekend"), 0.5)
+    assert run([audio]).interview.quality.role_doubt
+    assert not run([audio], replace(settings, speakers=1)).interview.quality.role_doubt
 
 
 def test_two_samples_are_told_to_be_one_voice_or_two(either, said, spliced):
