@@ -22,6 +22,7 @@ LEAST_SURENESS = 0.8
 
 _NEAR_S = 0.5  # a word further than this from every turn is nobody's
 _ODD = 0.1  # how likely an attribution is, beside another, if it makes no sense as an interview
+_NEGLIGIBLE = 0.001
 _A_QUESTION = 10  # words
 
 
@@ -129,6 +130,7 @@ def attribute(
         for word, span_s, role in zip(spoken, transcript.spans_s, ours.word_roles, strict=True)
     )
     segments = joined(Segment(rounded(t.start_s), rounded(t.end_s), ours.casting.roles[t.voice]) for t in found.turns)
-    risks = list(_risks(ours, [(chance, transcript.version(rival, given)) for chance, rival in found.rivals]))
+    likely = [(chance, rival) for chance, rival in found.rivals if chance > _NEGLIGIBLE]
+    risks = list(_risks(ours, [(chance, transcript.version(rival, given)) for chance, rival in likely]))
     sureness = round(float(np.prod([1 - risk for risk, _ in risks])), 3)
     return Attribution(words, segments, sureness, max(risks)[1] if sureness < LEAST_SURENESS else None)

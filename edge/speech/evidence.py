@@ -17,6 +17,7 @@ _TOGETHER, _APART, _NEXT, _GOES_ON, _REPLIES, _UNBROKEN = _BONDS = range(6)
 _ASKS, _THANKS, _ANSWERS, _TELLS = range(4)
 _LEADING = np.array([1, 0.7, -1, 0])  # how much each of these marks the one who leads the talk
 _FEW_PHRASES = 25
+_HESITATION = 0.05
 _ONE_PERSON = 0.85  # the usual likeness
 _BREATH, _SENTENCE, _THOUGHT = 100, 100, 1000  # frames
 
@@ -63,6 +64,9 @@ class Evidence:
         self._trust = self.clarity / (1 - 0.8 * self.clarity**2)  # its signal over its noise, of which some stays
         self._levels_db = np.array([phrase.level_db for phrase in phrases])
         self._leading = _LEADING[moves]
+        hesitations = np.array([bool(phrase.text) for phrase in phrases]) & (self.worded == 0)
+        self._trust[hesitations] *= _HESITATION  # or one "um" would draw all the others after it
+        self._scraps = ((self.frames < _SENTENCE) | hesitations) & (self._leading == 0)
         a, b, kind = np.array(list(_bonds(phrases, moves)), int).reshape(-1, 3).T
         self._from, self._to, self._kind = np.r_[a, b], np.r_[b, a], np.r_[kind, kind]
 
@@ -92,13 +96,12 @@ class Evidence:
 
         Scraps are lone words that neither ask nor answer. A long talk has many, such as all the words in P.
         """
-        scraps = (self.worded < _SENTENCE) & (self._leading == 0)
-        return self._mean(scraps, members) * np.log(max(len(members) / _FEW_PHRASES, 1))
+        return self._mean(self._scraps, members) * np.log(max(len(members) / _FEW_PHRASES, 1))
 
-    def standing(self, members: np.ndarray) -> np.ndarray:
+    def standing(self, members: np.ndarray, *, with_scraps: bool) -> np.ndarray:
         """The frames of each group that speak for a voice of its own. The tail of another's sentence does not."""
         is_tail = (self.frames < _SENTENCE) & (self._bonded(members)[_UNBROKEN] * (1 - members)).any(axis=1)
-        return (self.worded * ~is_tail) @ members / (1 + self.by_chance(members))
+        return (self.worded * ~is_tail * (with_scraps | ~self._scraps)) @ members / (1 + self.by_chance(members))
 
     def of_pairs(self, members: np.ndarray) -> np.ndarray:
         """(groups, groups, signs) that two groups are one person."""

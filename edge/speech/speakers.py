@@ -38,7 +38,8 @@ class Speakers:
         if not speech.pieces:
             return Diarisation([])
         evidence, sampled, roles = self.evidence(speech)
-        sorter = Sorter(evidence, fitted_weights(self._model.built_in), sampled, self._count)
+        bystanders = [at for at, role in enumerate(roles) if role == "other"]
+        sorter = Sorter(evidence, fitted_weights(self._model.built_in), sampled, self._count, bystanders)
         sorting = sorter.sort(with_rivals=with_rivals)
         phrases = evidence.phrases[: int(np.sum(sampled < 0))]
         spans = [(phrase.start, phrase.end, at) for at, phrase in enumerate(phrases)]

@@ -4,7 +4,7 @@ Groups of phrases are joined, the likeliest pair first, until no two are likely 
 goes to the voice that suits it best.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -19,7 +19,8 @@ from edge.speech.versions import MAX_VOICES
 
 WEIGHTS = Path(__file__).parent / "data" / "voice_weights.json"
 
-_SAMPLE_ODDS = 1.0  # as a logarithm: most speech is by those who gave a sample, and they gave it in another manner
+# Log odds. Most speech is by those who gave a sample, in another manner; but a bystander seldom speaks.
+_SAMPLE_ODDS, _BYSTANDER_ODDS = 1.0, -3.0
 _CHANCE_ODDS = 2.0
 _DRAWS, _JOINS_DOUBTED = 20, 5
 
@@ -50,11 +51,22 @@ def chance(log_odds: float) -> float:
 
 
 class Sorter:
-    """`sampled` numbers, from 0, the voice of each phrase that is part of a sample, and is -1 for the rest."""
+    """`sampled` numbers, from 0, the voice of each phrase that is part of a sample, and is -1 for the rest.
 
-    def __init__(self, evidence: Evidence, weights: Weights, sampled: np.ndarray, count: int | None = None) -> None:
+    `count` is the number of voices, if that is known. `bystanders` are the sampled voices that have no part to play.
+    """
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        weights: Weights,
+        sampled: np.ndarray,
+        count: int | None = None,
+        bystanders: Container[int] = (),
+    ) -> None:
         self._evidence, self._weights, self._sampled, self._count = evidence, weights, sampled, count
         self._known = int(sampled.max()) + 1
+        self._priors = np.array([_BYSTANDER_ODDS if at in bystanders else _SAMPLE_ODDS for at in range(self._known)])
 
     def odds(self, voices: np.ndarray) -> np.ndarray:
         """Above the diagonal, the log odds that two voices are one person. Sampled voices never are."""
@@ -62,7 +74,7 @@ class Sorter:
         odds = self._evidence.of_pairs(members) @ self._weights.of_pairs
         by_chance = self._evidence.by_chance(members)
         odds += _CHANCE_ODDS * np.maximum(by_chance[:, None], by_chance)
-        odds[: self._known] += _SAMPLE_ODDS
+        odds[: self._known] += self._priors[:, None]
         odds[:, : self._known] = odds[np.tril_indices(len(odds))] = -np.inf
         return odds
 
@@ -83,7 +95,8 @@ class Sorter:
         if len(np.unique(voices)) < at_least:
             voices = np.where(labels < 0, voices, np.searchsorted(np.unique(labels[labels >= 0]), labels))
         voices = np.unique(voices, return_inverse=True)[1]
-        frames = self._evidence.standing(members_of(voices))
+        # Beside voices that gave samples, a stranger must say more than lone words.
+        frames = self._evidence.standing(members_of(voices), with_scraps=not self._known)
         frames[: self._known] = np.inf
         if len(frames) > at_least and frames.min() < LEAST_VOICE:
             return self.settled(np.where(voices == frames.argmin(), -1, voices))
@@ -111,7 +124,7 @@ class Sorter:
             yield 1 / _DRAWS, (lots > edges).sum(axis=1)
 
     def _recounted(self, voices: np.ndarray, unjoined: Sequence[np.ndarray]) -> Iterator[tuple[float, np.ndarray]]:
-        """Two of the voices may be one person, or a group that was joined to one may be a person of its own."""
+        """Two of the voices may be one person, or a group that was joined to one may be another's or its own."""
         odds = self.odds(voices)
         for first, second in combinations(range(len(odds)), 2):
             yield chance(odds[first, second]), np.where(voices == second, first, voices)
@@ -120,4 +133,6 @@ class Sorter:
             parted = self.settled(np.where(part & (self._sampled < 0), len(odds), voices))
             if parted.max() > voices.max() and parted.tobytes() not in tried:
                 tried.add(parted.tobytes())
-                yield chance(-self.odds(parted).max()), parted
+                hosts = np.exp(np.append(self.odds(parted)[:-1, -1], 0))  # the last is the group itself
+                for host, host_odds in enumerate(hosts):
+                    yield float(host_odds / hosts.sum()), np.where(parted == len(odds), host, parted)

@@ -49,5 +49,11 @@ def test_a_voice_with_five_seconds_in_an_hour_is_found(at):
     assert len(pairs) == len(dict(pairs)) == 3
 
 
+def test_beside_a_sample_lone_words_make_no_stranger_but_sentences_do():
+    told = [(0, 200, "and then we went.", 60)] * 30
+    assert not sort([*told, *[(1, 60, "Tiger.", 200)] * 8], samples=1).voices.any()
+    assert sort([*told, *[(1, 160, "That was on Tuesday.", 200)] * 3], samples=1).voices.sum() == 3
+
+
 def test_one_persons_ums_make_no_voice():
     assert not sort([(0, 200, "and then we went.", 60), (1, 50, "Um,", 60)] * 10).voices.any()
