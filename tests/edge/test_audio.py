@@ -85,6 +85,7 @@ def test_a_damaged_header_gives_sound_or_a_clear_error(tmp_path, suffix, damage)
         assert "\n" not in str(error)
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes")
 def test_a_named_pipe_is_refused_and_not_waited_on(tmp_path):
     os.mkfifo(tmp_path / "a.wav")
     with pytest.raises(InputError, match="a pipe"):
