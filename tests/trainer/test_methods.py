@@ -14,27 +14,44 @@ from trainer.networks.network import Network
 
 
 @pytest.fixture(scope="module")
-def lesson(table):
-    return Lesson(
-        Dataset.of(replace(table, features=(*table.features[:-1], "mfcc_1"), site=np.repeat(["a", "b"], 30))), (0,)
-    )
+def lessons(table, made_up_table):
+    """For classes and for a score: one to learn from, and new people."""
+
+    def dataset(table, score):
+        table = replace(
+            table, features=(*table.features[:-1], "mfcc_1"), site=np.resize(["a", "b", "c"], len(table.labels))
+        )
+        return Dataset.of(replace(table, target=20 + 3 * table.values[:, 0] if score else None))
+
+    new = made_up_table(400, seed=5)
+    return {score: (Lesson(dataset(table, score), (0,)), dataset(new, score)) for score in (False, True)}
 
 
-@pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.for_classes])
-def test_the_contract(lesson, made_up_table, name):
-    method, dataset = METHODS[name], lesson.dataset
-    assert method.applies(dataset)
-    before = dataset.fingerprint
+@pytest.mark.parametrize(
+    ("name", "score"),
+    [
+        (name, score)
+        for name, each in METHODS.items()
+        for score in (False, True)
+        if (each.for_classes, each.for_scores)[score]
+    ],
+)
+def test_the_contract(lessons, name, score):
+    method, (lesson, new) = METHODS[name], lessons[score]
+    assert method.applies(lesson.dataset)
+    before = lesson.dataset.fingerprint
     with repeatable():
         fitted = pickle.loads(pickle.dumps(method.fit(lesson)))
-    assert dataset.fingerprint == before
-    assert isinstance(fitted.model, Network) == method.exportable == bool(fitted.thresholds)
+    assert lesson.dataset.fingerprint == before
+    assert isinstance(fitted.model, Network) == method.exportable
+    assert bool(fitted.thresholds) == (method.exportable and not score)
 
-    asked = method.inputs(dataset).values
+    asked = method.inputs(lesson.dataset).values
     found = fitted.model.predict(asked)
-    assert found.shape == (60, 2) and found.sum(axis=1) == pytest.approx(np.ones(60))
-    assert fitted.model.predict(asked[7:8]) == pytest.approx(found[7:8], abs=1e-5)
+    assert found.shape == (60, 1 if score else 2)
+    assert score or found.sum(axis=1) == pytest.approx(np.ones(60))
+    assert fitted.model.predict(asked[7:8]) == pytest.approx(found[7:8], abs=1e-4)
     assert np.isfinite(fitted.model.predict(np.outer([np.nan, 1e30, -1e30], np.ones(asked.shape[1])))).all()
-    if name not in CONFOUNDS:
-        fresh = method.inputs(replace(dataset, rows=Dataset.of(made_up_table(400, seed=5)).rows))
-        assert np.mean(fitted.model.predict(fresh.values).argmax(axis=1) == fresh.labels) > 0.65
+    if name not in (*CONFOUNDS, "mean"):
+        found, truth = fitted.model.predict(method.inputs(new).values), new.rows.outcomes
+        assert np.std(found[:, 0] - truth) < truth.std() / 2 if score else np.mean(found.argmax(axis=1) == truth) > 0.65

@@ -110,3 +110,11 @@ def test_a_slip_in_the_score_is_refused(scored, name, slip):
 def test_what_is_for_classes_is_refused(scored, options, message):
     with pytest.raises(InputError, match=message):
         fit(scored(), **options)
+
+
+def test_the_exported_model_is_the_one_that_predicted_a_splits_unlabelled_people(scored):
+    table, held_out = scored(), np.arange(60) >= 45
+    result = fit(replace(table, held_out=held_out, target=np.where(held_out, np.nan, table.target)))
+    assert result.summary.tested == result.model.info.cohort.people["everyone"] == 45
+    listed = [line["predicted"] for line in result.predictions if line["fold"] == "test"]
+    assert listed == pytest.approx(result.model.predict(table.values[held_out])[:, 0], abs=1e-3)
