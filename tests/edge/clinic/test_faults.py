@@ -21,6 +21,7 @@ from scripts.simulator.visit import EDGE
 from shared.interview import read_interview
 
 FILES = {"audio.flac", "features.csv", "interview.json", "report.html", "result.json", "speakers.rttm"}
+FILES |= {"source.json", ".lock"}
 
 
 @pytest.fixture(scope="module")
