@@ -95,8 +95,12 @@ class Sorter:
         if len(np.unique(voices)) < at_least:
             voices = np.where(labels < 0, voices, np.searchsorted(np.unique(labels[labels >= 0]), labels))
         voices = np.unique(voices, return_inverse=True)[1]
-        # Beside voices that gave samples, a stranger must say more than lone words.
-        frames = self._evidence.standing(members_of(voices), with_scraps=not self._known)
+        members = members_of(voices)
+        frames, with_scraps = (self._evidence.standing(members, with_scraps=scraps) for scraps in (False, True))
+        if not self._known:
+            # Lone words fall into groups by their sounds. So only one voice may stand on them, and none beside samples.
+            lister = np.where(frames < LEAST_VOICE, with_scraps, -1).argmax()
+            frames[lister] = with_scraps[lister]
         frames[: self._known] = np.inf
         if len(frames) > at_least and frames.min() < LEAST_VOICE:
             return self.settled(np.where(voices == frames.argmin(), -1, voices))

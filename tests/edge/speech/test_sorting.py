@@ -55,5 +55,10 @@ def test_beside_a_sample_lone_words_make_no_stranger_but_sentences_do():
     assert sort([*told, *[(1, 160, "That was on Tuesday.", 200)] * 3], samples=1).voices.sum() == 3
 
 
+def test_a_list_is_one_persons_however_its_words_sound():
+    listed = [(number % 3, 55, "Tiger.", 200) for number in range(24)]
+    assert not sort(listed).voices.any()
+
+
 def test_one_persons_ums_make_no_voice():
     assert not sort([(0, 200, "and then we went.", 60), (1, 50, "Um,", 60)] * 10).voices.any()
