@@ -25,7 +25,7 @@ from shared.language.fillers import is_filler
 _SHORTEST_WORD = 15  # frames; less is a click or a breath
 # Chances of words. Made to write down a cough, Whisper gives words that it doesn't believe.
 _LEGIBLE, _CONVINCED = 0.15, 0.6
-_SPEECH, _SPEECH_UNSTYLED = 0.5, 0.9
+_SPEECH, _SPEECH_UNSTYLED = 0.5, 0.95
 _CONTEXT = 4.0  # how much, as a natural log, words may fit worse and still stand because they were read in context
 
 
@@ -76,16 +76,18 @@ class _Reader:
         words, is_speech = self._first_reading(clip, pieces, clock)
         if len(pieces) == 1 or (len(unbroken(pieces)) == 1 and frames_of(pieces) < 2 * SLOWEST_WORD):
             return self._alone(clip, pieces, words, earlier, is_speech)
-        if _chance(words) < _LEGIBLE:
+        if _chance(words) < (_LEGIBLE if is_speech else _CONVINCED):
             words = []
         mended: list[Spoken] = []
         rest, moved = list(pieces), False
-        for doubtful in doubts(words, pieces, self.read):
+        unsure = (run for run in unbroken(pieces) if _chance(within(words, run)) < _CONVINCED)
+        beeps = [run for run in unsure if _is_tone(self.read(run[0].start, run[-1].end))]
+        for doubtful in (*doubts(words, pieces, self.read), *beeps):
             if stretch := [piece for piece in doubtful if piece in rest]:
                 half = len(pieces) // 2
                 parts = [stretch] if len(stretch) < len(pieces) else [stretch[:half], stretch[half:]]
                 again = [word for part in parts for word in self.checked(part, within(words, part))]
-                if any(word.text != UNINTELLIGIBLE for word in again) or not within(words, stretch):
+                if {word.text for word in again} != {UNINTELLIGIBLE} or not within(words, stretch):
                     mended += again
                     rest = [piece for piece in rest if piece not in stretch]
                     moved |= bool(again) and has_moved(words, stretch, again)

@@ -76,6 +76,12 @@ def test_coughs_and_beeps_between_sentences_get_nothing(said):
     assert len(words) == 10 and within(words, pieces[1:2]) == words
 
 
+@pytest.mark.parametrize("noise", [sounds.cough, sounds.tone])
+def test_a_window_of_noises_gets_nothing(noise):
+    rng = np.random.default_rng(2)
+    assert heard(*in_turn([sounds.at_level(noise(rng), -24) for _ in range(3)])) == []
+
+
 @pytest.mark.parametrize("name", ["one_word", "encouraged_animals"])
 def test_no_short_answer_vanishes(public_data, name):
     audio, pieces = case(public_data, name)
