@@ -121,6 +121,6 @@ def _serve(source: str, speakers: int) -> list[tuple[float, float, str]]:
 
 if __name__ == "__main__":
     try:
-        print("\n" + json.dumps({"turns": _serve(sys.argv[1], int(sys.argv[2]))}))
+        sys.stdout.write("\n" + json.dumps({"turns": _serve(sys.argv[1], int(sys.argv[2]))}))
     except Exception as error:
-        print("\n" + json.dumps({"error": type(error).__name__}))
+        sys.stdout.write("\n" + json.dumps({"error": type(error).__name__}))
