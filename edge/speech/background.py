@@ -61,7 +61,7 @@ def _in_silences(
     pieces: Sequence[Piece], faint: np.ndarray, roles: Sequence[Role], words: Sequence[Word], share: float
 ) -> int:
     runs = [run for run in _quiet_runs(pieces, faint, roles, words) if all(roles[at] != "patient" for at in run)]
-    silences = sum(pieces[b].start - pieces[a].end >= _SILENCE for a, b in pairwise(np.flatnonzero(~faint)))
+    silences = sum(pieces[b].start - pieces[a].end >= _SILENCE for a, b in pairwise(np.flatnonzero(~faint).tolist()))
     is_talk = len(runs) >= max(_FEWEST_FILLED, share * silences)
     return sum(pieces[at].frames for run in runs for at in run) if is_talk else 0
 

@@ -11,6 +11,7 @@ from shared.language.role_cues import Cues
 from shared.runtime.errors import InputError
 
 LAPTOP = "laptop"  # the voice of the agent's own prompts, which are known from the log
+_NO_ASKER = "no voice clearly asks the questions"
 
 # Each weight below adds to the logarithm of the odds.
 _INTERVIEWING, _OPENING, _SETTING_A_TASK = 0.45, 1.0, 2.0
@@ -154,6 +155,8 @@ def infer_roles(talk: Sequence[Remark], voices: Sequence[str], known: Mapping[st
     roles[patient] = "patient"
     if _answers_for_another(talk, patient, asker):
         return Casting(roles, 0.3, "the one who answers seems to speak for someone else")
+    if asker in free and not any(cues.asks or cues.only_listens for cues in _own(talk, asker)):
+        return Casting(roles, 0.5, _NO_ASKER)
     sureness = sum(askers[asking] * patients[asking].get(patient, 0) for asking in askers)
     unclear_asker = askers[asker] < patients[asker][patient]
-    return Casting(roles, sureness, "no voice clearly asks the questions" if unclear_asker else "two people answer")
+    return Casting(roles, sureness, _NO_ASKER if unclear_asker else "two people answer")

@@ -84,6 +84,7 @@ def test_two_may_interview():
 
 def test_two_who_only_tell_are_in_doubt():
     assert cast(*[("a", TOLD), ("b", TOLD)] * 3)[1]
+    assert cast(*[("a", "You get used to it as you age."), ("b", TOLD)] * 3)[1]
 
 
 def test_a_sample_decides_and_a_latecomer_is_not_measured():
