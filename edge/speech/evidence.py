@@ -66,7 +66,8 @@ class Evidence:
         self._leading = _LEADING[moves]
         hesitations = np.array([bool(phrase.text) for phrase in phrases]) & (self.worded == 0)
         self._trust[hesitations] *= _HESITATION  # or one "um" would draw all the others after it
-        self._scraps = ((self.frames < _SENTENCE) | hesitations) & (self._leading == 0)
+        lone_words = np.array([len(phrase.text.split()) == 1 for phrase in phrases])
+        self._scraps = ((self.frames < _SENTENCE) | lone_words | hesitations) & (self._leading == 0)
         a, b, kind = np.array(list(_bonds(phrases, moves)), int).reshape(-1, 3).T
         self._from, self._to, self._kind = np.r_[a, b], np.r_[b, a], np.r_[kind, kind]
 

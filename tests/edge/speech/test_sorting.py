@@ -56,7 +56,7 @@ def test_beside_a_sample_lone_words_make_no_stranger_but_sentences_do():
 
 
 def test_a_list_is_one_persons_however_its_words_sound():
-    listed = [(number % 3, 55, "Tiger.", 200) for number in range(24)]
+    listed = [(number % 3, 55 + 30 * (number % 3), "Tiger.", 200) for number in range(24)]
     assert not sort(listed).voices.any()
 
 
