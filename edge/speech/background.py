@@ -44,7 +44,7 @@ def _quiet_runs(
 
 
 def _between_turns(pieces: Sequence[Piece], quiet: np.ndarray, roles: Sequence[Role], words: Sequence[Word]) -> int:
-    loud = [pieces[at] for at in np.flatnonzero(~quiet)]
+    loud = [pieces[at] for at in np.flatnonzero(~quiet).tolist()]
     goes_on_beneath = _overlaid(loud) > _OVERLAID * frames_of(loud)
     heard, touching = 0, []
     for run in _quiet_runs(pieces, quiet, roles, words):
