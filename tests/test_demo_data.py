@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO, read_sample
 from edge.site.settings import for_recipe
-from edge.speech import log
+from edge.speech.audio import log
 from scripts.simulator.fluency import responses
 from shared.features.catalogue import NAMES
 from shared.features.marking import mark

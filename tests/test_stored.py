@@ -21,7 +21,7 @@ from edge.scoring.result import read_result
 from edge.site import installed
 from edge.site.preferences import read_site
 from edge.site.speech_pack import install_pack
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.speech.timeline import swap_roles
 from edge.store import plan
 from edge.store.folder import AUDIO, INTERVIEW, RESULT, VISIT_FEATURES, finished, read_features, store

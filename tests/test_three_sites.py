@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 import soxr
 
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from tests.test_two_sites import PROMPTS, result, site
 
 # People with odd numbers have ND. Hull has no one who is healthy, and combines the others' files with its own table.

@@ -13,7 +13,7 @@ import soundfile
 import soxr
 
 import edge
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 
 PROMPTS = Path(edge.__file__).parent / "agent" / "prompts"
 NOT_IN_THE_EDGE_EXTRA = "tensorflow keras tf2onnx sklearn imblearn scipy matplotlib pandas torch dask distributed"

@@ -20,7 +20,7 @@ from edge.capture.recorder import Recorder
 from edge.interviews.create import fill
 from edge.interviews.hearing import preload
 from edge.site.settings import Settings
-from edge.speech import voice_model_source
+from edge.speech.voices import voice_model_source
 from edge.store import plan
 from shared.interview import SAMPLE_RATE, Visit
 from shared.interview.script import DEFAULT_SCRIPT, read_script

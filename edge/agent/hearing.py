@@ -45,8 +45,8 @@ def words_in(sound: np.ndarray) -> str:
 
     Told what to expect, it makes out a faint command, but hears one in a cough too. So it must believe each word.
     """
-    from edge.speech import whisper
     from edge.speech.versions import LANGUAGE_WHISPER
+    from edge.speech.words import whisper
 
     sound = sound[len(sound) % FRAME :] / (2 * np.abs(sound).max() + np.float32(1e-6))
     clip = whisper.load(LANGUAGE_WHISPER).take_in(sound)

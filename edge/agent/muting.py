@@ -6,7 +6,7 @@ Pure silence is not enough, as a microphone that suppresses noise gives just tha
 import numpy as np
 
 from edge.capture.level import decibels
-from edge.speech.dead_air import is_dead
+from edge.speech.audio.dead_air import is_dead
 from shared.interview import SAMPLE_RATE
 
 MUTED = "The microphone hears nothing. Is it muted?"

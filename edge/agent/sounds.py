@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from shared.interview import SAMPLE_RATE
 from shared.interview.script import Prompt, Script, read_script
 from shared.language.agent_phrases import PHRASES

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.transcripts.formats import read_turns
 from shared.interview import SAMPLE_RATE
 from shared.interview.edits import Passage

@@ -14,9 +14,9 @@ from edge.interviews.hearing import own_settings
 from edge.interviews.history import History, read_history
 from edge.interviews.recoding import Naming
 from edge.interviews.revise import Revision, is_due, revise
-from edge.speech.audio import read_recording
-from edge.speech.channels import channel_turns
+from edge.speech.audio.files import read_recording
 from edge.speech.listening import OnWords
+from edge.speech.voices.channels import channel_turns
 from edge.store import folder as files
 from edge.store.journal import settle
 from edge.store.source import Source

@@ -82,7 +82,7 @@ def _sort_out(folder: Path, contents: Contents) -> list[Path]:
 def _holds_sound(path: Path) -> bool:
     import av
 
-    from edge.speech.track import opened
+    from edge.speech.audio.track import opened
 
     with suppress(av.FFmpegError, ValueError), opened(path) as media:
         return any(track.codec_context and track.sample_rate for track in media.streams.audio)

@@ -9,7 +9,7 @@ from edge.interviews.create import create, fill
 from edge.interviews.hearing import preload
 from edge.scoring.stored import StoredInterview, open_interview
 from edge.site.settings import Settings
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.speech.listener import OnWords
 from shared.interview import Event, Visit
 from shared.runtime.storage import read_record

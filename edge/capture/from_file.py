@@ -13,7 +13,7 @@ from edge.capture.live import left_unfinished
 from edge.interviews.recover import begin, finish, preload
 from edge.scoring.result import Result
 from edge.site.settings import Settings
-from edge.speech.audio import read_channels, read_recording
+from edge.speech.audio.files import read_channels, read_recording
 from edge.store.spool import Item, Spool, wait_for_recorder
 from shared.interview import SAMPLE_RATE, Visit, Word
 from shared.runtime.errors import InputError

@@ -82,7 +82,7 @@ def take_voice(
 
 
 def _same_voice(first: np.ndarray, second: np.ndarray, voice_model: str) -> bool:
-    from edge.speech.voice_check import same_voice  # in the worker, as the recorder's process loads no such model
+    from edge.speech.voices.voice_check import same_voice
 
     return same_voice(first, second, voice_model)
 

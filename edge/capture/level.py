@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge.capture.microphone import Heard
-from edge.speech.dead_air import is_dead
+from edge.speech.audio.dead_air import is_dead
 from edge.speech.frames import FRAME
 from shared.interview import SAMPLE_RATE
 

@@ -12,7 +12,7 @@ from edge.capture.devices import Device, find_again, find_device, rescan
 from edge.capture.level import Level, measure_level
 from edge.capture.microphone import Heard, Microphone
 from edge.capture.sleep import elapsed_s, stay_awake
-from edge.speech.audio import MAX_AUDIO_S
+from edge.speech.audio.files import MAX_AUDIO_S
 from edge.store.spool import Item, Spool
 from shared.interview import SAMPLE_RATE, Event, EventKind, Role, rounded
 from shared.runtime.errors import SetupError

@@ -9,7 +9,7 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.store.folder import AUDIO, INTERVIEW
 from shared.interview import SAMPLE_RATE, Interview, read_interview
 from shared.runtime.errors import InputError

@@ -14,7 +14,7 @@ from edge.interviews.history import History
 from edge.scoring.result import Result, read_result
 from edge.scoring.stored import StoredInterview
 from edge.site.installed import read_installed
-from edge.speech.tape import taped
+from edge.speech.audio.tape import taped
 from edge.store import folder as files
 from edge.store.journal import Files
 from shared.exchange.store import installed_names

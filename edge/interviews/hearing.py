@@ -10,7 +10,7 @@ from edge import report
 from edge.interviews.history import History
 from edge.site.settings import Settings, for_recipe, settings_like
 from edge.speech import listening
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.speech.listening import OnWords, Stream, listen, with_log
 from edge.speech.setup import Hints, VoiceTurn
 from edge.store.folder import AUDIO

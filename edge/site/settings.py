@@ -5,10 +5,11 @@ from pathlib import Path
 
 from edge.site.installed import find_model
 from edge.site.preferences import read_site
-from edge.speech import pyannote_diariser, voice_model_source, whisper_source
-from edge.speech.pyannote_diariser import PREFIX as PYANNOTE
 from edge.speech.setup import SpeechSettings
 from edge.speech.versions import DECODING, DIARISER, LANGUAGE_WHISPER, MAX_VOICES
+from edge.speech.voices import pyannote_diariser, voice_model_source
+from edge.speech.voices.pyannote_diariser import PREFIX as PYANNOTE
+from edge.speech.words import whisper_source
 from shared.features.catalogue import CATALOGUE, VERSIONS
 from shared.interview.recipe import BUILT_IN_VOICES, Recipe
 from shared.interview.script import DEFAULT_SCRIPT, read_script

@@ -6,13 +6,13 @@ Voices and roles are settled over the whole recording at the end. Those shown be
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from edge.speech.attribution import Attribution, attribute
-from edge.speech.diariser import Diariser, Speech
+from edge.speech.audio.soundtrack import Soundtrack
 from edge.speech.frames import to_seconds
-from edge.speech.packing import Spoken
-from edge.speech.reading import OnWindow, Reading
-from edge.speech.segmenter import Piece, Segmenter
-from edge.speech.soundtrack import Soundtrack
+from edge.speech.pieces.segmenter import Piece, Segmenter
+from edge.speech.roles.attribution import Attribution, attribute
+from edge.speech.voices.diariser import Diariser, Speech
+from edge.speech.words.packing import Spoken
+from edge.speech.words.reading import OnWindow, Reading
 from shared.interview import Role, Segment, Word
 
 OnWords = Callable[[Sequence[Word]], None]

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.speech import pipeline, whisper
-from edge.speech.audio import check_length, flac_writer
+from edge.speech import pipeline
+from edge.speech.audio.files import check_length, flac_writer
+from edge.speech.audio.tape import Tape, to_int16
 from edge.speech.listener import OnWords
 from edge.speech.setup import Hints, SpeechSettings
-from edge.speech.tape import Tape, to_int16
 from edge.speech.versions import LANGUAGE_WHISPER
+from edge.speech.words import whisper
 from shared.features import meter
 from shared.interview import SAMPLE_RATE, Event, Interview, Visit
 from shared.runtime.errors import InputError

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from edge.speech import quality, questions, segmentation, voice_model, whisper
-from edge.speech.diariser import Diariser
-from edge.speech.dropouts import with_dropouts
+from edge.speech import quality, questions
+from edge.speech.audio.dropouts import with_dropouts
+from edge.speech.audio.soundtrack import Soundtrack
+from edge.speech.audio.tape import Tape
 from edge.speech.listener import Listener, OnWords
-from edge.speech.outside_turns import GivenTurns, PyannoteTurns
-from edge.speech.reading import Reading
+from edge.speech.pieces import segmentation
 from edge.speech.setup import Hints, SpeechSettings
-from edge.speech.soundtrack import Soundtrack
-from edge.speech.speakers import Speakers
-from edge.speech.tape import Tape
 from edge.speech.timeline import joined, with_pauses
+from edge.speech.voices import voice_model
+from edge.speech.voices.diariser import Diariser
+from edge.speech.voices.outside_turns import GivenTurns, PyannoteTurns
+from edge.speech.voices.speakers import Speakers
+from edge.speech.words import whisper
+from edge.speech.words.reading import Reading
 from shared.features.meter import Meter
 from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Event, Interview, Segment, Visit, Word, rounded
 

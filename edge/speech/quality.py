@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from edge.speech.background import background_talk_s
-from edge.speech.language import english_probability
-from edge.speech.segmenter import Piece
-from edge.speech.spectrum import bands, decibels
-from edge.speech.tape import Tape
+from edge.speech.audio.spectrum import bands, decibels
+from edge.speech.audio.tape import Tape
+from edge.speech.pieces.segmenter import Piece
+from edge.speech.roles.background import background_talk_s
+from edge.speech.words.language import english_probability
 from shared.interview import Interview, Quality, Segment, rounded
 
 _EXCERPTS = 60  # spread over the recording, so that the cost doesn't grow with it

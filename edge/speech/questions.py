@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from edge.speech import log
+from edge.speech.audio import log
 from edge.speech.setup import Hints
 from edge.speech.timeline import with_pauses
 from shared.features import sentence_vectors

@@ -61,7 +61,7 @@ def swap_roles(interview: Interview, first: Role, second: Role) -> Interview:
 
 def segments_from_words(words: Iterable[Word], read_audio: Callable[[float, float], np.ndarray]) -> tuple[Segment, ...]:
     """Where a transcript's speakers speak. Its times swallow silences, so these are found in the audio."""
-    from edge.speech.segmenter import sounding
+    from edge.speech.pieces.segmenter import sounding
 
     spans = joined(Segment(word.start_s, word.end_s, word.role) for word in words)
     return joined(

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from edge.speech.audio import read_blocks
-from edge.speech.tape import to_int16
+from edge.speech.audio.files import read_blocks
+from edge.speech.audio.tape import to_int16
 from edge.store.folder import AUDIO, INTERVIEW, ORIGINAL, finished
 from edge.transcripts.formats import creating, write_transcript
 from shared.interview import SAMPLE_RATE, read_interview

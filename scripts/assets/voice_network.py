@@ -1,4 +1,4 @@
-"""Fit the built-in voice network, edge/speech/data/voices.onnx. It takes about seven minutes of one core.
+"""Fit the built-in voice network, edge/speech/voices/data/voices.onnx. It takes a few minutes.
 
     python -m scripts.assets.voice_network ../shared/data
 
@@ -21,7 +21,7 @@ import typer
 from keras import layers, ops
 from scipy.signal import lfilter
 
-from edge.speech.voice_model import BANDS, BUILT_IN_NETWORK, filter_banks
+from edge.speech.voices.voice_model import BANDS, BUILT_IN_NETWORK, filter_banks
 from scripts.benchmarks.voices.cast import readers
 from shared.interview import SAMPLE_RATE
 

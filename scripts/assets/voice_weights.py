@@ -13,11 +13,11 @@ import typer
 from scipy import optimize, special
 from sklearn.linear_model import LogisticRegression
 
-from edge.speech import voice_model, voice_model_source
-from edge.speech.evidence import Evidence
-from edge.speech.grouping import first_groups, members_of
-from edge.speech.speakers import Speakers
-from edge.speech.voices import WEIGHTS, Sorter, Weights
+from edge.speech.voices import voice_model, voice_model_source
+from edge.speech.voices.evidence import Evidence
+from edge.speech.voices.grouping import first_groups, members_of
+from edge.speech.voices.sorting import WEIGHTS, Sorter, Weights
+from edge.speech.voices.speakers import Speakers
 from scripts.benchmarks.voices.scores import true_shares
 from scripts.benchmarks.voices.talks import BASE_EN, CACHE, soundtrack, talks
 from shared.interview.recipe import BUILT_IN_VOICES

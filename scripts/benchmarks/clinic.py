@@ -20,7 +20,7 @@ import psutil
 from edge.capture.demo import SAMPLE_AUDIO, read_sample
 from edge.interviews.recover import Progress, begin, finish, preload
 from edge.site.settings import settings_for
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.speech.frames import FRAME
 from edge.store.spool import Item
 from scripts.simulator import people

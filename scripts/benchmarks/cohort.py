@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from edge.cohort.same_sound import LEAST_AGREEING, RATE, Wave, agreement, low_wave
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from shared.interview import SAMPLE_RATE
 
 # Each with its codec, its samples and bits a second, and the seconds cut from its start.

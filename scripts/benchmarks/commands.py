@@ -25,7 +25,7 @@ import typer
 
 from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO
 from edge.site.settings import settings_for, speech_model_folders
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from shared.interview import SAMPLE_RATE
 from shared.table import read_table
 from shared.table.sheet import read_sheet, write_csv

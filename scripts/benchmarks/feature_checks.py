@@ -17,7 +17,7 @@ from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO, read_sample
 from edge.interviews.create import fill
 from edge.interviews.hearing import preload
 from edge.site.settings import Settings, settings_for
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.speech.listening import with_log
 from shared.features.catalogue import CATALOGUE, NAMES, VERSIONS
 from shared.interview import SAMPLE_RATE, Event, Visit

@@ -11,7 +11,7 @@ import numpy as np
 
 from edge.capture.demo import SAMPLE_AUDIO, run_demo
 from edge.site.settings import settings_for
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from shared.features.meter import Meter, preload
 from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Interview, Pause, Question, Segment, Word
 from shared.language.text import ends_sentence

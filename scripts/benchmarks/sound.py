@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from edge.speech.audio import read_blocks
-from edge.speech.channels import channel_turns
-from edge.speech.dropouts import with_dropouts
-from edge.speech.tape import Tape, to_int16
+from edge.speech.audio.dropouts import with_dropouts
+from edge.speech.audio.files import read_blocks
+from edge.speech.audio.tape import Tape, to_int16
+from edge.speech.voices.channels import channel_turns
 from edge.transcripts.formats import read_turns
 from edge.transcripts.overlap import shared_s
 from edge.transcripts.passage import Passage

@@ -15,7 +15,7 @@ from scipy import signal
 
 from edge.agent.hearing import words_in
 from edge.agent.sounds import load_cues
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from scripts.simulator.rehearsal import Rehearsal
 from scripts.simulator.sounds import at_level, cough, fan, room
 from scripts.simulator.voices import SEX_OF, Voice

@@ -9,7 +9,7 @@ from scipy import signal
 
 from edge.agent.sounds import BEFORE_TONE_S, PROMPTS_FOLDER, START_TONE, STOP_TONE
 from edge.capture.intake import VOICE_SAMPLE_TEXT
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from scripts.simulator.answers import answer
 from scripts.simulator.fluency import responses
 from scripts.simulator.people import Person, Traits

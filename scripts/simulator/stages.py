@@ -9,7 +9,7 @@ import soundfile
 from edge.interviews.create import fill
 from edge.interviews.revise import Revision, revise
 from edge.site.settings import Settings
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.speech.listening import with_log
 from edge.store import folder as files
 from scripts.simulator.people import Person

@@ -16,8 +16,8 @@ import numpy as np
 from playwright.sync_api import Page, expect, sync_playwright
 
 from edge.capture.demo import SAMPLE_AUDIO, read_sample
-from edge.speech import log
-from edge.speech.audio import read_blocks
+from edge.speech.audio import log
+from edge.speech.audio.files import read_blocks
 from scripts.simulator.virtual_room import Room
 from shared.interview import SAMPLE_RATE, Role
 from shared.interview.events import spans

@@ -5,7 +5,7 @@ import pytest
 import soundfile
 
 import edge
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 
 PROMPTS = Path(edge.__file__).parent / "agent" / "prompts"
 

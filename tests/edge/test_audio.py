@@ -6,8 +6,8 @@ import soundfile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from edge.speech import audio
-from edge.speech.audio import flac_writer, read_blocks
+from edge.speech.audio import files as audio
+from edge.speech.audio.files import flac_writer, read_blocks
 from shared.runtime.errors import InputError
 
 

@@ -4,8 +4,8 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.speech.audio import read_blocks
-from edge.speech.channels import channel_turns, turns_in
+from edge.speech.audio.files import read_blocks
+from edge.speech.voices.channels import channel_turns, turns_in
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from edge.cli import app
 from edge.cohort.same_sound import LEAST_AGREEING, RATE, agreement, low_wave
 from edge.interviews.create import fill
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.store.folder import finished, new_folder, read_features, store
 from edge.store.source import Source, read_source
 from shared.features.catalogue import NAMES

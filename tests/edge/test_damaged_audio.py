@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.speech.audio import read_blocks, read_recording
-from edge.speech.channels import channel_turns
+from edge.speech.audio.files import read_blocks, read_recording
+from edge.speech.voices.channels import channel_turns
 from shared.interview import Event
 from shared.runtime.errors import InputError
 from tests.edge.media_files import write

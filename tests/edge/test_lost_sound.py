@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 import edge
 from edge.scoring.sound_faults import has_short_fluency, short_task_faults, sound_faults
-from edge.speech.audio import read_blocks
-from edge.speech.dead_air import is_dead
-from edge.speech.dropouts import with_dropouts
+from edge.speech.audio.dead_air import is_dead
+from edge.speech.audio.dropouts import with_dropouts
+from edge.speech.audio.files import read_blocks
+from edge.speech.audio.tape import Tape, to_int16
 from edge.speech.listening import listen, with_log
 from edge.speech.setup import Hints
-from edge.speech.tape import Tape, to_int16
 from edge.store.folder import AUDIO
 from shared.interview import Event, Interview, Question, Segment, Visit
 from tests.edge.made_up_visit import RECIPE, made_up_interview

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from edge.site.settings import check_measurable, for_recipe
-from edge.speech.whisper_source import resolve, weights
+from edge.speech.words.whisper_source import resolve, weights
 from shared.features.catalogue import PAPER
 from shared.interview.script import DEFAULT_SCRIPT
 from shared.runtime.errors import InputError

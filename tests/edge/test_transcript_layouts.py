@@ -6,7 +6,7 @@ import numpy as np
 import pylangacq
 import pytest
 
-from edge.speech.audio import flac_writer
+from edge.speech.audio.files import flac_writer
 from edge.store.folder import AUDIO, INTERVIEW
 from edge.transcripts.align import timed_words
 from edge.transcripts.export import export_transcripts

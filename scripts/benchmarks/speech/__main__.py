@@ -16,8 +16,8 @@ from edge.interviews.create import fill
 from edge.interviews.hearing import preload
 from edge.scoring.stored import StoredInterview
 from edge.site.settings import Settings, for_recipe
-from edge.speech.audio import read_blocks
-from edge.speech.whisper_source import weights
+from edge.speech.audio.files import read_blocks
+from edge.speech.words.whisper_source import weights
 from edge.store.source import Source
 from scripts.benchmarks.speech import scores
 from scripts.benchmarks.speech.references import Reference, read_references

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psutil
 
-from edge.speech.audio import flac_writer, read_blocks
-from edge.speech.tape import to_int16
+from edge.speech.audio.files import flac_writer, read_blocks
+from edge.speech.audio.tape import to_int16
 from shared.interview import SAMPLE_RATE
 
 

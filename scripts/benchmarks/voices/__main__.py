@@ -8,13 +8,13 @@ from pathlib import Path
 
 import typer
 
-from edge.speech import voice_model as voice_models
-from edge.speech.attribution import attribute
-from edge.speech.background import background_talk_s
-from edge.speech.diariser import Speech
-from edge.speech.speakers import Speakers
-from edge.speech.voice_model_source import resolve
-from edge.speech.whisper_source import from_identity
+from edge.speech.roles.attribution import attribute
+from edge.speech.roles.background import background_talk_s
+from edge.speech.voices import voice_model as voice_models
+from edge.speech.voices.diariser import Speech
+from edge.speech.voices.speakers import Speakers
+from edge.speech.voices.voice_model_source import resolve
+from edge.speech.words.whisper_source import from_identity
 from scripts.benchmarks.voices.cast import Part
 from scripts.benchmarks.voices.scene import Talk
 from scripts.benchmarks.voices.scores import Score, score

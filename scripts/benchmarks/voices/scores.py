@@ -7,10 +7,10 @@ import numpy as np
 from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
 
-from edge.speech.attribution import MOST_MISPLACED, Attribution, misplaced, turn_of_each
 from edge.speech.frames import to_seconds
-from edge.speech.phrases import Phrase
+from edge.speech.roles.attribution import MOST_MISPLACED, Attribution, misplaced, turn_of_each
 from edge.speech.setup import VoiceTurn
+from edge.speech.voices.phrases import Phrase
 from scripts.benchmarks.voices.scene import Talk
 
 FOUND_S = 5.0  # a voice that speaks this long must be found

@@ -10,16 +10,16 @@ from pathlib import Path
 import numpy as np
 from pyannote.database.util import load_rttm
 
-from edge.speech import whisper
-from edge.speech.audio import read_blocks
-from edge.speech.diariser import Speech
+from edge.speech.audio.files import read_blocks
+from edge.speech.audio.soundtrack import Soundtrack
+from edge.speech.audio.tape import Tape, to_int16
 from edge.speech.listener import Listener
-from edge.speech.outside_turns import GivenTurns
-from edge.speech.reading import Reading
 from edge.speech.setup import VoiceTurn
-from edge.speech.soundtrack import Soundtrack
-from edge.speech.tape import Tape, to_int16
-from edge.speech.whisper_source import from_identity
+from edge.speech.voices.diariser import Speech
+from edge.speech.voices.outside_turns import GivenTurns
+from edge.speech.words import whisper
+from edge.speech.words.reading import Reading
+from edge.speech.words.whisper_source import from_identity
 from scripts.benchmarks.voices import cast, interviews, splices
 from scripts.benchmarks.voices.scene import Talk
 from shared.interview.script import read_script

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from edge.agent.doctor import check_disk, judge_speed
 from edge.cli import app
 from edge.interviews.recover import begin, recover
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.store import plan
 from edge.store.folder import read_features, store
 from shared.interview import Visit

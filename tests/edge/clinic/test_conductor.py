@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from edge.agent.hearing import words_in
 from edge.agent.sounds import load_cues, phrase
-from edge.speech import log
+from edge.speech.audio import log
 from edge.speech.timeline import with_pauses
 from scripts.simulator.rehearsal import Rehearsal
 from scripts.simulator.visit import lines

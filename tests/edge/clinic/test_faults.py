@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from edge.capture import echo
 from edge.cli import app
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.store import plan
 from edge.store.spool import read_spool
 from scripts.simulator.visit import EDGE

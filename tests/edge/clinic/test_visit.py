@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from edge.agent.sounds import load_cues
 from edge.capture import echo
 from edge.cli import app
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.store.folder import read_features
 from scripts.simulator.visit import (
     await_question,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.store.folder import store
 from tests.edge.conftest import PROMPTS
 from tests.edge.interviews.site import edge

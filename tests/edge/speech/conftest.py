@@ -5,7 +5,7 @@ import pytest
 
 import edge
 from edge.interviews.create import fill
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.store.folder import new_folder
 from edge.store.source import Source
 from shared.interview import Visit

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from edge.speech.background import background_talk_s
+from edge.speech.roles.background import background_talk_s
 from shared.interview import Segment, Word
 from tests.edge.speech.test_segmenter import pieces_of, reader
 

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 
 SPOKEN_LISTS = {
     "en": "Dog. Cat. Horse. Cow. Pig. Lion. Tiger. Mouse.",

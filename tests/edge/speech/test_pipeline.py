@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from edge.capture.demo import SAMPLE_AUDIO
 from edge.interviews.hearing import replay
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.speech.timeline import swap_roles
-from edge.speech.whisper import Whisper
+from edge.speech.words.whisper import Whisper
 from edge.store.folder import read_features
 from scripts.benchmarks.speech import scores
 from scripts.benchmarks.speech.references import read_references

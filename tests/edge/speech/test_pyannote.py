@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from edge.site.settings import for_recipe
-from edge.speech import segmentation
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
+from edge.speech.pieces import segmentation
 from shared.runtime.errors import InputError, SetupError
 from shared.runtime.hub import SEGMENTATION
 

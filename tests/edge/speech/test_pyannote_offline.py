@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from edge.speech import pyannote_diariser
+from edge.speech.voices import pyannote_diariser
 
 REVISION = "b" * 40
 

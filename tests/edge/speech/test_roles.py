@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.speech.attribution import attribute
-from edge.speech.diariser import Diarisation
-from edge.speech.packing import Spoken
+from edge.speech.roles.attribution import attribute
 from edge.speech.setup import VoiceTurn
+from edge.speech.voices.diariser import Diarisation
+from edge.speech.words.packing import Spoken
 from shared.interview.record import ALIKE_VOICES, ASKS_AND_ANSWERS
 from shared.runtime.errors import InputError
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge.speech.segmenter import Segmenter, runs
+from edge.speech.pieces.segmenter import Segmenter, runs
 
 
 def reader(audio):

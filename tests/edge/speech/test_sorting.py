@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.speech.evidence import Evidence
-from edge.speech.phrases import Phrase
-from edge.speech.voice_model import clarity
-from edge.speech.voices import Sorter, fitted_weights
+from edge.speech.voices.evidence import Evidence
+from edge.speech.voices.phrases import Phrase
+from edge.speech.voices.sorting import Sorter, fitted_weights
+from edge.speech.voices.voice_model import clarity
 
 TEXTS = ("", "Um,", "Yes.", "and then we went", "What did you do?")
 phrases = st.lists(

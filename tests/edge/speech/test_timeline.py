@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.speech import log
+from edge.speech.audio import log
 from edge.speech.timeline import joined, pauses_between
 from shared.interview import MIN_PAUSE_S, Event, Pause, Segment, rounded
 from shared.interview.script import read_script

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edge.speech import whisper
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from edge.speech.frames import FRAME, to_frames
-from edge.speech.packing import Spoken, text_of, within
-from edge.speech.recogniser import Recognised, Transcript
-from edge.speech.repeats import without_loops
-from edge.speech.transcriber import style_for, transcribe
+from edge.speech.words import whisper
+from edge.speech.words.packing import Spoken, text_of, within
+from edge.speech.words.recogniser import Recognised, Transcript
+from edge.speech.words.repeats import without_loops
+from edge.speech.words.transcriber import style_for, transcribe
 from scripts.simulator import sounds
 from shared.features.marking import mark
 from shared.interview import UNINTELLIGIBLE, Question, Word

@@ -13,8 +13,8 @@ import pytest
 
 from edge.site.settings import for_recipe, settings_like, speech_model_folders
 from edge.site.speech_pack import install_pack, write_pack
-from edge.speech import voice_model_source as source
-from edge.speech.voice_model import BUILT_IN_NETWORK
+from edge.speech.voices import voice_model_source as source
+from edge.speech.voices.voice_model import BUILT_IN_NETWORK
 from shared.runtime.errors import InputError
 from shared.runtime.hub import SEGMENTATION
 from tests.shared.test_hub import Hub
@@ -89,7 +89,7 @@ def test_a_file_is_known_by_its_digest_so_that_its_recipe_alone_finds_it(models,
     with pytest.raises(InputError, match="Leave out `voice_model=`"):
         for_recipe(own.recipe, voice_model="builtin")
     monkeypatch.setattr("shared.runtime.hub.HubModel.fetch", lambda model, *_: model.folder)  # and so no hub is asked
-    monkeypatch.setattr("edge.speech.whisper_source.weights", lambda _: models)
+    monkeypatch.setattr("edge.speech.words.whisper_source.weights", lambda _: models)
     folder = speech_model_folders(own)[-1]
     assert (folder / "model.onnx").read_bytes() == NETWORK and folder not in speech_model_folders(built_in)
     shutil.rmtree(folder)

@@ -9,8 +9,8 @@ import soxr
 
 from edge.scoring.speaker_faults import findings, speaker_faults
 from edge.site.settings import for_recipe
-from edge.speech.audio import read_blocks
-from edge.speech.voice_check import same_voice
+from edge.speech.audio.files import read_blocks
+from edge.speech.voices.voice_check import same_voice
 from shared.interview import Event
 
 

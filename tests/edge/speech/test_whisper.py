@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from edge.speech.recogniser import Recognised
-from edge.speech.whisper import Whisper, _sounded
-from edge.speech.whisper_source import resolve, weights
+from edge.speech.words.recogniser import Recognised
+from edge.speech.words.whisper import Whisper, _sounded
+from edge.speech.words.whisper_source import resolve, weights
 from shared.runtime.errors import InputError
 
 

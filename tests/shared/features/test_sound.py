@@ -10,7 +10,7 @@ from parselmouth.praat import call
 from pytest import approx
 
 import edge
-from edge.speech.audio import read_blocks
+from edge.speech.audio.files import read_blocks
 from shared.features.sound import analyse
 from shared.interview import SAMPLE_RATE
 from tests.shared.features import phonation

@@ -1,0 +1,1 @@
+"""Where the speech lies, cut into pieces of one voice each."""

@@ -1,0 +1,1 @@
+"""Which voice is the patient's, and how sure that is."""

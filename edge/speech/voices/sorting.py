@@ -1,0 +1,142 @@
+"""Sort the phrases of a whole recording into voices, and say how else they might have been sorted.
+
+Groups of phrases are joined, the likeliest pair first, until no two are likely to be one person. Then each phrase
+goes to the voice that suits it best.
+"""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from edge.speech.versions import MAX_VOICES
+from edge.speech.voices.evidence import Evidence
+from edge.speech.voices.grouping import LEAST_VOICE, first_groups, members_of
+
+WEIGHTS = Path(__file__).parent / "data" / "voice_weights.json"
+
+# Log odds. Most speech is by those who gave a sample, in another manner; but a bystander seldom speaks.
+_SAMPLE_ODDS, _BYSTANDER_ODDS = 1.0, -3.0
+_CHANCE_ODDS = 2.0
+_DRAWS, _JOINS_DOUBTED = 20, 5
+
+
+@dataclass(frozen=True)
+class Weights:
+    """What each sign of `Evidence` adds to the logarithm of the odds."""
+
+    of_pairs: tuple[float, ...]
+    of_phrases: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """Each phrase's voice. The sampled voices have the first numbers."""
+
+    voices: np.ndarray
+    rivals: Sequence[tuple[float, np.ndarray]]  # other sortings, each with its chance
+
+
+@cache
+def fitted_weights(built_in: bool) -> Weights:
+    return msgspec.json.decode(WEIGHTS.read_bytes(), type=dict[str, Weights])["built-in" if built_in else "model"]
+
+
+def chance(log_odds: float) -> float:
+    return float(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
+class Sorter:
+    """`sampled` numbers, from 0, the voice of each phrase that is part of a sample, and is -1 for the rest.
+
+    `count` is the number of voices, if that is known. `bystanders` are the sampled voices that have no part to play.
+    """
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        weights: Weights,
+        sampled: np.ndarray,
+        count: int | None = None,
+        bystanders: Container[int] = (),
+    ) -> None:
+        self._evidence, self._weights, self._sampled, self._count = evidence, weights, sampled, count
+        self._known = int(sampled.max()) + 1
+        self._priors = np.array([_BYSTANDER_ODDS if at in bystanders else _SAMPLE_ODDS for at in range(self._known)])
+
+    def odds(self, voices: np.ndarray) -> np.ndarray:
+        """Above the diagonal, the log odds that two voices are one person. Sampled voices never are."""
+        members = members_of(voices)
+        odds = self._evidence.of_pairs(members) @ self._weights.of_pairs
+        by_chance = self._evidence.by_chance(members)
+        odds += _CHANCE_ODDS * np.maximum(by_chance[:, None], by_chance)
+        odds[: self._known] += self._priors[:, None]
+        odds[:, : self._known] = odds[np.tril_indices(len(odds))] = -np.inf
+        return odds
+
+    def chances(self, labels: np.ndarray) -> np.ndarray:
+        """(phrases, groups): where each phrase belongs."""
+        members = members_of(labels)
+        for _ in range(3):
+            score = self._evidence.of_phrases(members) @ self._weights.of_phrases
+            chances = np.exp(score - score.max(axis=1, keepdims=True)) + 1e-9
+            chances /= chances.sum(axis=1, keepdims=True)
+            chances[self._sampled >= 0] = np.eye(members.shape[1])[self._sampled[self._sampled >= 0]]
+            members = (members + chances) / 2  # by halves, or neighbours would swap to and fro
+        return chances
+
+    def settled(self, labels: np.ndarray) -> np.ndarray:
+        """Each phrase's voice, numbered from 0, once it has gone where it fits and slight groups have broken up."""
+        voices, at_least = self.chances(labels).argmax(axis=1), self._count or 1
+        if len(np.unique(voices)) < at_least:
+            voices = np.where(labels < 0, voices, np.searchsorted(np.unique(labels[labels >= 0]), labels))
+        voices = np.unique(voices, return_inverse=True)[1]
+        members = members_of(voices)
+        frames, with_scraps = (self._evidence.standing(members, with_scraps=scraps) for scraps in (False, True))
+        if not self._known:
+            # Lone words fall into groups by their sounds. So only one voice may stand on them, and none beside samples.
+            lister = np.where(frames < LEAST_VOICE, with_scraps, -1).argmax()
+            frames[lister] = with_scraps[lister]
+        frames[: self._known] = np.inf
+        if len(frames) > at_least and frames.min() < LEAST_VOICE:
+            return self.settled(np.where(voices == frames.argmin(), -1, voices))
+        return voices
+
+    def sort(self, *, with_rivals: bool = True) -> Sorting:
+        voices = self.settled(first_groups(self._evidence, self._sampled, self._count))
+        unjoined = []
+        while voices.max() >= max(self._count or 1, self._known):
+            odds = self.odds(voices)
+            if odds.max() < 0 and not self._count and len(odds) <= MAX_VOICES:
+                break
+            first, second = divmod(int(odds.argmax()), len(odds))
+            lesser = min((second, first), key=lambda voice: (voice < self._known, np.sum(voices == voice)))
+            unjoined.append(voices == lesser)
+            voices = self.settled(np.where(voices == second, first, voices))
+        if not with_rivals:
+            return Sorting(voices, ())
+        return Sorting(voices, [*self._drawn(voices), *(() if self._count else self._recounted(voices, unjoined))])
+
+    def _drawn(self, voices: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+        """The same voices, with each phrase's drawn by lot."""
+        edges = self.chances(voices).cumsum(axis=1)[:, :-1]
+        for lots in np.random.default_rng(0).random((_DRAWS, len(voices), 1)):
+            yield 1 / _DRAWS, (lots > edges).sum(axis=1)
+
+    def _recounted(self, voices: np.ndarray, unjoined: Sequence[np.ndarray]) -> Iterator[tuple[float, np.ndarray]]:
+        """Two of the voices may be one person, or a group that was joined to one may be another's or its own."""
+        odds = self.odds(voices)
+        for first, second in combinations(range(len(odds)), 2):
+            yield chance(odds[first, second]), np.where(voices == second, first, voices)
+        tried = {voices.tobytes()}
+        for part in unjoined[-_JOINS_DOUBTED:]:
+            parted = self.settled(np.where(part & (self._sampled < 0), len(odds), voices))
+            if parted.max() > voices.max() and parted.tobytes() not in tried:
+                tried.add(parted.tobytes())
+                hosts = np.exp(np.append(self.odds(parted)[:-1, -1], 0))  # the last is the group itself
+                for host, host_odds in enumerate(hosts):
+                    yield float(host_odds / hosts.sum()), np.where(parted == len(odds), host, parted)
