@@ -19,10 +19,6 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return 
 """
 
 
-def windows_path(path: object) -> str:
-    return "Z:" + str(path).replace("/", "\\") if isinstance(path, Path) else str(path)
-
-
 class Wine:
     def __init__(self, prefix: Path, display: str, room: Room) -> None:
         self.room = room
@@ -46,9 +42,16 @@ class Wine:
         compiler = ["x86_64-w64-mingw32-gcc", "-shared", "-x", "c", "-", "-o", str(library), "-ladvapi32"]
         subprocess.run(compiler, input=BCRYPT_PRIMITIVES, text=True, check=True)
 
+    def _spelt(self, argument: object) -> str:
+        """As a Windows user would type it."""
+        if not isinstance(argument, Path):
+            return str(argument)
+        on_drive = argument.is_relative_to(self.drive)
+        return (f"C:/{argument.relative_to(self.drive)}" if on_drive else f"Z:{argument}").replace("/", "\\")
+
     def start(self, *command: object, **options: Any) -> "subprocess.Popen[str]":
         pipes: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        arguments = ["wine", *map(windows_path, command)]
+        arguments = ["wine", *map(self._spelt, command)]
         return subprocess.Popen(arguments, env=self.environment, errors="replace", **(pipes | options))
 
     def run(self, *command: object, status: int = 0) -> str:
