@@ -1,5 +1,6 @@
 """The transcripts of stored interviews, as files."""
 
+import logging
 import wave
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,7 +22,7 @@ _OTHER_NAMES = {"praat": "textgrid", "cha": "chat", "webvtt": "vtt"}
 def export_transcripts(
     paths: Sequence[Path], format: str = "textgrid", out: Path | None = None, *, original: bool = False
 ) -> Iterator[Path]:
-    """Yield each file as it is written. It is named after the audio, which is how CLAN and players pair the two."""
+    """Yield each transcript once written. It is named after the audio, as CLAN and players pair the two so."""
     suffix = SUFFIXES.get(_OTHER_NAMES.get(format.lower(), format.lower()))
     if suffix is None:
         raise InputError(f"`format=` is {format!r}. Choose from {', '.join(SUFFIXES)}.")
@@ -38,11 +39,11 @@ def export_transcripts(
         target = out or (folder / AUDIO).with_suffix(suffix)
         with _noted(target, folder):
             write_transcript(target, read_interview(folder / record))
-        yield target
         if target.suffix.lower() == SUFFIXES["chat"]:
             with _noted(target.with_suffix(".wav"), folder):
                 _write_wav(folder / AUDIO, target.with_suffix(".wav"))
-            yield target.with_suffix(".wav")
+            logging.getLogger("memvoice").info("CLAN plays its sound from %s.", target.with_suffix(".wav"))
+        yield target
 
 
 @contextmanager

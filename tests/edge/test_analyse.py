@@ -52,7 +52,7 @@ def first_run(spoken_file, tmp_path_factory):
     root = tmp_path_factory.mktemp("first")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MEMVOICE_HOME", str(root / "home"))
-        return analyse(spoken_file, "--out", root / "out"), root / "out"
+        return analyse(spoken_file, "--roles", "patient", "--out", root / "out"), root / "out"
 
 
 @pytest.fixture
@@ -107,8 +107,9 @@ def test_a_batch_goes_on_past_bad_files(tmp_path, short):
 
 def test_a_failure_after_the_audio_was_heard_leaves_nothing(tmp_path, short):
     soundfile.write(tmp_path / "P1.wav", short, 16000)
-    with pytest.raises(InputError, match="`roles=` names 2 voices"):
-        analyse(tmp_path / "P1.wav", "--roles", "agent,patient", "--out", tmp_path / "out")
+    (tmp_path / "t.csv").write_text("question,start,end\nweekend,30,40\n")
+    with pytest.raises(InputError, match="but the recording lasts 3 s"):
+        analyse(tmp_path / "P1.wav", "--tasks", tmp_path / "t.csv", "--out", tmp_path / "out")
     assert list((tmp_path / "out").iterdir()) == []
 
 
@@ -220,5 +221,5 @@ def test_a_cluster_gives_the_same_interview(folder, spoken_file, tmp_path):
     distributed = pytest.importorskip("distributed")
     options = {"n_workers": 1, "processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(**options, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster:
-        analyse(spoken_file, "--out", tmp_path / "far", "--scheduler", cluster.scheduler_address)
+        analyse(spoken_file, "--roles", "patient", "--out", tmp_path / "far", "--scheduler", cluster.scheduler_address)
     assert record(tmp_path / "far" / "spoken") == record(folder)

@@ -87,9 +87,11 @@ def test_damaged_settings_never_fall_back_to_showing_scores(home, content):
 
 def test_hiding_reaches_the_reports_already_stored(tmp_path):
     reports = [store_visit(out / "a", made_up_interview(), linear_model()) for out in (store(), tmp_path / "other")]
-    before = reports[0].read_text()
+    before = reports[0].read_text("utf-8")
     edge_site("--hide-scores", "--out", tmp_path / "other")
     for report in reports:
-        assert "Score hidden" in report.read_text() and "MCI" not in report.read_text().split("</style>")[1]
+        assert (
+            "Score hidden" in report.read_text("utf-8") and "MCI" not in report.read_text("utf-8").split("</style>")[1]
+        )
     edge_site("--show-scores")
-    assert reports[0].read_text() == before
+    assert reports[0].read_text("utf-8") == before

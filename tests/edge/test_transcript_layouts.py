@@ -147,7 +147,7 @@ def test_a_chat_export_comes_with_the_wav_that_it_names_and_replaces_no_other(tm
     with flac_writer(folder / AUDIO) as write:
         write(sound)
     for _ in range(2):
-        assert list(export_transcripts([folder], out=tmp_path / "P1.cha")) == [tmp_path / "P1.cha", tmp_path / "P1.wav"]
+        assert list(export_transcripts([folder], out=tmp_path / "P1.cha")) == [tmp_path / "P1.cha"]
     assert "@Media:\tP1, audio" in pylangacq.CHAT.from_files([tmp_path / "P1.cha"], strict=True).to_strs()[0]
     with wave.open(str(tmp_path / "P1.wav")) as wav:
         assert (wav.getframerate(), wav.readframes(10**6)) == (16_000, sound.tobytes())

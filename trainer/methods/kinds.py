@@ -16,6 +16,7 @@ from trainer.methods.method import Fitted, Lesson, Method
 
 GATED = "-gated"
 UNAUGMENTED = "dnn"
+SCORE_ALONE, BOTH = "score-alone", "score-and-speech"  # what `stacking` sets beside speech alone
 
 
 @dataclass(frozen=True)

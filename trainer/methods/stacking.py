@@ -7,9 +7,9 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from trainer.data.averages import moments
 from trainer.data.dataset import Dataset
 from trainer.data.splits import FOLDS, assign_folds, seeded
+from trainer.methods.kinds import BOTH, SCORE_ALONE
 from trainer.methods.method import Lesson, Method
 
-SCORE_ALONE, BOTH = "score-alone", "score-and-speech"
 LEAST_PROBABILITY = 0.005
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from shared.features.catalogue import BY_NAME
 from shared.model_file import Figure
-from trainer.methods.stacking import BOTH, SCORE_ALONE
+from trainer.methods.kinds import BOTH, SCORE_ALONE
 from trainer.report.scale import AREA, POINTS, Scale
 from trainer.report.titles import TITLES
 from trainer.study.scores import Difference, Group, MethodScore

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from shared.model_file import Figure
+from trainer.methods.kinds import BOTH, SCORE_ALONE
 from trainer.methods.registry import BASELINES, CONFOUNDS
-from trainer.methods.stacking import BOTH, SCORE_ALONE
 from trainer.report.scale import AREA, POINTS, Scale
 from trainer.report.titles import TITLES
 from trainer.study.summary import Comparison, Findings, Screened, Summary, TargetSummary

@@ -10,8 +10,8 @@ from trainer.data import metrics
 from trainer.data.families import groups_of
 from trainer.data.scaling import standard_scaler
 from trainer.data.splits import FOLDS, people_by_class, seeded, thin_out
+from trainer.methods.kinds import BOTH, SCORE_ALONE
 from trainer.methods.registry import METHODS
-from trainer.methods.stacking import BOTH, SCORE_ALONE
 from trainer.study import plan
 from trainer.study.conduct import Question
 from trainer.study.design import Design

@@ -97,7 +97,8 @@ def _variety(tokens: list[Token], at: int) -> tuple[str, int] | None:
     named = _listed(tokens, at + 1) if around(tokens, at, 1) else None
     if not named or text in TALK | LINKS | NO_VARIETY or _is_in_talk(tokens, at):
         return None
-    is_noun = lexicon().get(text, "").startswith("NN") and not misspelt(text) and not _runs_on(tokens, at, named[1] + 1)
+    tag = lexicon().get(text, "NN")  # a word that is none is a variety misheard: "tiberian tiger"
+    is_noun = tag.startswith("NN") and not misspelt(text) and not _runs_on(tokens, at, named[1] + 1)
     is_wild = not {"pets", "farm"} & listed_as(named[0]).groups  # a "black cat" is only a cat
     if is_name(text) or is_noun or text in VARIETIES or (text in COLOURS and is_wild):
         return f"{text} {named[0]}", named[1] + 1

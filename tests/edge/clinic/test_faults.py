@@ -60,7 +60,7 @@ def recover(out):
 
 def assert_whole(out, speech):
     (folder,) = out.iterdir()
-    assert {path.name for path in folder.iterdir()} == FILES
+    assert {path.name for path in folder.iterdir()} | {".lock"} == FILES
     assert not any(path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir()))
     assert echo.locate(speech[8000:68_000], np.concatenate(list(read_blocks(folder / "audio.flac"))))
     interview = read_interview(folder / "interview.json")

@@ -45,7 +45,7 @@ def chosen(hub, voice_model=None):
     program = f"""
 from edge.site.settings import for_recipe
 from edge.site.speech_pack import install_pack, write_pack
-from edge.speech import voice_model_source
+from edge.speech.voices import voice_model_source
 voice_model_source.CAMPPLUS_SHA256 = {hashlib.sha256(NETWORK).hexdigest()!r}
 print(for_recipe(None, voice_model={voice_model!r}).recipe.voice_model)
 """
