@@ -9,7 +9,7 @@ from typing import Any
 
 from scripts.simulator.virtual_room import Room, virtual_room
 
-USER = "Zoë Ward"  # a space and an accent, which native libraries trip over
+USER = "Salle Été"  # a space and an accent, which native libraries trip over
 PATIENCE_S = 1800
 # Libraries written in Rust ask this for their random numbers.
 BCRYPT_PRIMITIVES = """
