@@ -71,7 +71,7 @@ class Worker:
         with self._changing:
             if self._closed:
                 raise BrokenExecutor
-            if self._pool:
+            if self._pool and self._pool.is_whole():
                 with suppress(BrokenExecutor):  # it died while idle
                     return self._pool.submit(_run, job, arguments)
             os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # on Linux, a heap for each thread costs 60 MB more

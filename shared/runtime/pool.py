@@ -6,6 +6,7 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.connection import wait
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any
 
@@ -18,6 +19,10 @@ class Pool(ProcessPoolExecutor):
     def __init__(self, workers: int, prepare: Callable[[], None] | None = None) -> None:
         self._spawner = _Spawner()
         super().__init__(workers, self._spawner, _start, (max(1, cores() // workers), prepare))
+
+    def is_whole(self) -> bool:
+        """Whether every worker lives. The pool itself takes a moment to notice a death."""
+        return not wait([process.sentinel for process in self._spawner.processes if process.pid], timeout=0)
 
     def kill(self) -> None:
         """Return once no job runs. Those that were unfinished fail with `BrokenProcessPool`."""
