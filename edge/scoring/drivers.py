@@ -23,11 +23,12 @@ THEMES = {
     "The companion's part": r"companion|word_share",
     "Naming animals": r" animals_",
     "Words for the letter": r" letter_",
+    "Describing the picture": r" picture_",
     "Sound of the voice, room and microphone": r"^mfcc ",
     "Pauses and pace": r"^timing |pause|silence",
     "Hesitations and restarts": r"fillers|_um|_uh|_repeats",
     "Length of answers": r"_turns|_turn_words|distinct_words|duration|memory_words",
-    "Pitch and voice quality": r"^acoustic ",
+    "Pitch and voice quality": r"^(acoustic|voice) ",
     "How questions were answered": r"^conversation (?!.*empty_words)",
     "Choice of words and grammar": r"",
 }

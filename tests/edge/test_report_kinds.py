@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from edge.report.timeline import timeline
 from edge.report.transcript import sections
+from edge.scoring.drivers import theme_of
 from edge.scoring.score import score
 from edge.scoring.summary import headline, summary
 from edge.site.preferences import change_site
@@ -89,3 +90,8 @@ def test_a_skipped_question_keeps_its_words_and_everyone_s_number():
         (each.number, each.lines) for each in sections(made_up_interview())
     ]
     assert sections(skipped)[1].skipped and [number for number, *_ in timeline(skipped).questions[:2]] == [1, 3]
+
+
+def test_the_sound_of_the_voice_and_the_picture_are_not_put_down_to_grammar():
+    themes = [theme_of(name) for name in ("patient_cpp", "patient_loudness_variation", "picture_units_rate")]
+    assert themes == ["Pitch and voice quality", "Pitch and voice quality", "Describing the picture"]
