@@ -35,7 +35,7 @@ def without_wild(values: NDArray[np.floating], people: NDArray) -> NDArray[np.fl
     doubted = np.arange(tame.shape[1] if len(starts) >= FEWEST_PEOPLE else 0)
     while len(doubted):
         cells = tame[:, doubted]
-        distances = np.nan_to_num(np.abs(cells - _middle(cells)))
+        distances = np.nan_to_num(np.abs(cells - middle_values(cells)))
         # The others are all but the two farthest people, who could hide each other.
         cut = np.sort(np.maximum.reduceat(distances[order], starts, axis=0), axis=0)[-FEWEST_EXCEPTIONS]
         means, sds = moments(np.where(distances <= cut, cells, np.nan), person_weights(people))
@@ -51,14 +51,15 @@ def tamed(rows: Rows) -> Rows:
     return rows.with_values(without_wild(rows.values, rows.people))
 
 
-def _middle(values: NDArray[np.floating]) -> NDArray[np.floating]:
+def middle_values(values: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Each column's median, always a value that occurs in it; NaN for an empty column."""
     return np.sort(values, axis=0)[(~np.isnan(values)).sum(axis=0) // 2, np.arange(values.shape[1])]
 
 
 def publishable(values: NDArray[np.floating], people: NDArray) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Which columns have averages that may enter a model file, and which of those vary."""
     present = ~np.isnan(values)
-    exceptions = count_people(present & (values != _middle(values)), people)
+    exceptions = count_people(present & (values != middle_values(values)), people)
     seen = count_people(present, people) >= FEWEST_PEOPLE
     varying = seen & (exceptions >= FEWEST_EXCEPTIONS)
     return varying | (seen & (exceptions == 0)), varying

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.model_file import FEWEST_PEOPLE
-from trainer.data.averages import count_people, moments, publishable, tamed
+from trainer.data.averages import count_people, middle_values, moments, publishable, tamed
 from trainer.data.describe import NEARLY_EVERYONE
 from trainer.data.rows import Rows
 from trainer.data.scaling import robust_scaler
@@ -37,7 +37,7 @@ def take_averages(rows: Rows, site: str) -> Averages:
     patterns = _patterns(groups, means, sds)
     varying = steps > 0
     means[:, varying] = _rounded(means[:, varying], steps[varying])
-    means[:, ~varying] = _middle(values)[~varying]
+    means[:, ~varying] = middle_values(values)[~varying]
     sds[:, varying], sds[:, ~varying] = _rounded(sds[:, varying], steps[varying]), 0
     few = np.array([count_people(~np.isnan(group.values), group.people) < FEWEST_PEOPLE for group in groups])
     means[few] = sds[few] = np.nan
@@ -47,7 +47,7 @@ def take_averages(rows: Rows, site: str) -> Averages:
         means,
         sds,
         np.where(varying & ~few.any(axis=0), patterns, 0).round(1),
-        np.average(values == _middle(values), axis=0, weights=rows.weights).round(1),
+        np.average(values == middle_values(values), axis=0, weights=rows.weights).round(1),
         (present >= NEARLY_EVERYONE).astype(float),
     )
 
@@ -56,7 +56,7 @@ def _cut_off(rows: Rows) -> tuple[Floats, Floats]:
     """The values that averages may be taken of, and each feature's rounding step: 0 if it is given as a constant."""
     scaler, tame = robust_scaler(rows), tamed(rows).values
     # Where all but one or two people have the same value, those are counted as having it too.
-    middle = _middle(tame)
+    middle = middle_values(tame)
     shared = ~publishable(tame, rows.people)[1] & (count_people(tame == middle, rows.people) >= FEWEST_PEOPLE)
     values = np.where(shared & ~np.isnan(tame), middle, np.nan)
     reach = REACH_SDS * scaler.scales.astype(float)
@@ -65,10 +65,6 @@ def _cut_off(rows: Rows) -> tuple[Floats, Floats]:
     # A power of two, so that the step itself says next to nothing.
     steps[scaler.columns] = 2 ** np.log2(scaler.scales.astype(float) / STEPS_TO_AN_SD).round()
     return values, steps
-
-
-def _middle(values: Floats) -> Floats:
-    return np.sort(values, axis=0)[(~np.isnan(values)).sum(axis=0) // 2, np.arange(values.shape[1])]
 
 
 def _rounded(values: Floats, steps: Floats) -> Floats:
