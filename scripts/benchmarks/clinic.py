@@ -20,7 +20,6 @@ import psutil
 from edge.capture.demo import SAMPLE_AUDIO, read_sample
 from edge.interviews.recover import Progress, begin, finish, preload
 from edge.site.settings import settings_for
-from edge.speech.audio.files import read_blocks
 from edge.speech.frames import FRAME
 from edge.store.spool import Item
 from scripts.simulator import people
@@ -35,6 +34,7 @@ from scripts.simulator.visit import (
     prepare,
     skip_introduction,
 )
+from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE, read_interview, rounded
 from shared.interview.measured import measured_part
 from shared.interview.script import read_script
@@ -146,7 +146,7 @@ def alone(out: Path, model: Path | None, whisper: str | None) -> None:
 
 def long_interview(minutes: int) -> Iterator[Item]:
     """The demo interview again and again, with the room's noise alone for six minutes in the middle."""
-    audio, log = np.concatenate(list(read_blocks(SAMPLE_AUDIO))), read_sample().log
+    audio, log = read_whole(SAMPLE_AUDIO), read_sample().log
     opening = round(next(event.at_s for event in log if event.kind == "question") * SAMPLE_RATE)
     seconds = audio[: len(audio) // 4000 * 4000].reshape(-1, 4000)
     noise = np.random.default_rng(0).normal(0, np.percentile(seconds.std(axis=1), 10), SILENT_MINUTES * MINUTE)

@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from edge.cohort.same_sound import LEAST_AGREEING, RATE, Wave, agreement, low_wave
-from edge.speech.audio.files import read_blocks
+from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE
 
 # Each with its codec, its samples and bits a second, and the seconds cut from its start.
@@ -22,7 +22,7 @@ FORMS = {
 
 def saved_again(path: Path, target: Path) -> Path:
     codec, rate, bit_rate, cut_s = FORMS[target.name]
-    audio = np.concatenate(list(read_blocks(path)))[round(cut_s * SAMPLE_RATE) :]
+    audio = read_whole(path)[round(cut_s * SAMPLE_RATE) :]
     with av.open(target, "w") as media:
         track = media.add_stream(codec, rate, layout="mono", bit_rate=bit_rate)
         assert isinstance(track, av.AudioStream)

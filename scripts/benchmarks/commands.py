@@ -25,7 +25,7 @@ import typer
 
 from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO
 from edge.site.settings import settings_for, speech_model_folders
-from edge.speech.audio.files import read_blocks
+from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE
 from shared.table import read_table
 from shared.table.sheet import read_sheet, write_csv
@@ -95,7 +95,7 @@ def write_inputs() -> None:
         people = ((*cells[:subject], f"P{row}", *cells[subject + 1 :]) for row, cells in copies)
         Path(f"{rows}.csv").write_text(write_csv(sheet.header, people), encoding="utf-8")
         np.savetxt(f"{rows}.txt", np.resize(values, (rows, values.shape[1])), "%s")
-    sample = np.concatenate(list(read_blocks(SAMPLE_AUDIO)))
+    sample = read_whole(SAMPLE_AUDIO)
     soundfile.write("clip.wav", sample[CLIP_S.start * SAMPLE_RATE : CLIP_S.stop * SAMPLE_RATE], SAMPLE_RATE)
 
 

@@ -17,8 +17,8 @@ from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO, read_sample
 from edge.interviews.create import fill
 from edge.interviews.hearing import preload
 from edge.site.settings import Settings, settings_for
-from edge.speech.audio.files import read_blocks
 from edge.speech.listening import with_log
+from scripts.whole_audio import read_whole
 from shared.features.catalogue import CATALOGUE, NAMES, VERSIONS
 from shared.interview import SAMPLE_RATE, Event, Visit
 from shared.model_file import load_model
@@ -26,10 +26,6 @@ from shared.table import read_table
 
 COHORT = Path(__file__).parents[2] / "trainer" / "demo_data" / "cohort.csv"
 READ_S = 20  # of each speaker
-
-
-def load(path: Path) -> np.ndarray:
-    return np.concatenate(list(read_blocks(path)))
 
 
 def encoded(suffix: str, codec: str, bit_rate: int, audio: np.ndarray) -> np.ndarray:
@@ -41,7 +37,7 @@ def encoded(suffix: str, codec: str, bit_rate: int, audio: np.ndarray) -> np.nda
             frame = av.AudioFrame.from_ndarray(audio[None], format="flt", layout="mono")
             frame.sample_rate, frame.pts = SAMPLE_RATE, 0
             container.mux([*track.encode(frame), *track.encode(None)])
-        return load(path)
+        return read_whole(path)
 
 
 def resampled(rate: int, audio: np.ndarray) -> np.ndarray:
@@ -89,7 +85,7 @@ def table(values: np.ndarray, people: np.ndarray) -> str:
 
 
 def read_speech(speaker: Path) -> np.ndarray:
-    return np.concatenate([load(path) for path in sorted(speaker.glob("*.flac"))])[: READ_S * SAMPLE_RATE]
+    return np.concatenate([read_whole(path) for path in sorted(speaker.glob("*.flac"))])[: READ_S * SAMPLE_RATE]
 
 
 def main() -> None:
@@ -102,7 +98,7 @@ def main() -> None:
     real = np.array([measure(read_speech(speaker), (), settings) for speaker in speakers])
     print(f"Real speech, {len(speakers)} speakers\n\n{table(real, real[:, 0])}\n", flush=True)
 
-    sample = measure(load(SAMPLE_AUDIO), read_sample().log, settings)
+    sample = measure(read_whole(SAMPLE_AUDIO), read_sample().log, settings)
     print(f"The simulated interview\n\n{table(sample[None], read_table(COHORT, features=NAMES).values)}")
     model = load_model(DEMO_MODEL)
     scores = model.predict(sample[:, [NAMES.index(name) for name in model.info.features]])

@@ -11,7 +11,7 @@ import numpy as np
 
 from edge.capture.demo import SAMPLE_AUDIO, run_demo
 from edge.site.settings import settings_for
-from edge.speech.audio.files import read_blocks
+from scripts.whole_audio import read_whole
 from shared.features.meter import Meter, preload
 from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Interview, Pause, Question, Segment, Word
 from shared.language.text import ends_sentence
@@ -64,7 +64,7 @@ def main() -> None:
     print(f"Loading: {process_time() - began:.2f} s")
     with tempfile.TemporaryDirectory() as out:
         one = run_demo(settings_for(whisper="base.en"), Path(out)).interview
-    audio = np.concatenate(list(read_blocks(SAMPLE_AUDIO)))
+    audio = read_whole(SAMPLE_AUDIO)
     print("| interview | measured speech | as it goes | left at the end | CPU seconds per second of speech |")
     for minutes in (15, 150):
         print(timed(repeated(one, round(minutes * 60 / one.duration_s)), audio), flush=True)

@@ -15,12 +15,12 @@ import numpy as np
 import soundfile
 
 from edge.speech.audio.dropouts import with_dropouts
-from edge.speech.audio.files import read_blocks
 from edge.speech.audio.tape import Tape, to_int16
 from edge.speech.voices.channels import channel_turns
 from edge.transcripts.formats import read_turns
 from edge.transcripts.overlap import shared_s
 from edge.transcripts.passage import Passage
+from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE, Interview, Segment, Visit
 from shared.interview.recipe import Recipe
 
@@ -35,10 +35,6 @@ MIXES = {  # how much of each speaker reaches each channel
 }
 
 Trial = tuple[np.ndarray, Sequence[Segment], float]  # the sound, who speaks where that is known, and the seconds lost
-
-
-def load(path: Path) -> np.ndarray:
-    return np.concatenate(list(read_blocks(path)))
 
 
 def zeros(least_s: float, most_s: float) -> np.ndarray:
@@ -82,7 +78,7 @@ def saved(sound: np.ndarray, suffix: str) -> Iterator[Path]:
 
 def coded(trial: Trial, suffix: str) -> Trial:
     with saved(trial[0], suffix) as path:
-        return load(path), *trial[1:]
+        return read_whole(path), *trial[1:]
 
 
 def lost_s(sound: np.ndarray, segments: Sequence[Segment]) -> float:
@@ -124,7 +120,7 @@ def channels(calls: Sequence[Path]) -> None:
     for name, mix in MIXES.items():
         split, right_s, all_s = 0, 0.0, 0.0
         for call in calls:
-            audio, turns = load(call), read_turns(call.with_suffix(".rttm"))
+            audio, turns = read_whole(call), read_turns(call.with_suffix(".rttm"))
             names = sorted({turn.speaker for turn in turns})
             voices = np.zeros((len(audio), 2))
             for turn in turns:
@@ -149,7 +145,7 @@ def main() -> None:
 
     def chosen(folder: str) -> list[np.ndarray]:
         paths = sorted((options.data / folder).rglob("*.flac"))
-        return [load(path) for at, path in enumerate(paths) if (at % 3 == 2) == options.set_aside]
+        return [read_whole(path) for at, path in enumerate(paths) if (at % 3 == 2) == options.set_aside]
 
     losses(chosen("voices"), chosen("calls") + chosen("meetings"))
     channels(sorted((options.data / "calls").glob("*.flac")))

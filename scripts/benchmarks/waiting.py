@@ -15,10 +15,10 @@ from scipy import signal
 
 from edge.agent.hearing import words_in
 from edge.agent.sounds import load_cues
-from edge.speech.audio.files import read_blocks
 from scripts.simulator.rehearsal import Rehearsal
 from scripts.simulator.sounds import at_level, cough, fan, room
 from scripts.simulator.voices import SEX_OF, Voice
+from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE
 from shared.interview.events import spans
 from shared.interview.script import DEFAULT_SCRIPT, read_script
@@ -59,7 +59,7 @@ def halting(reading: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def slow_answer(path: Path, name: str, rng: np.random.Generator) -> np.ndarray:
-    dry = halting(np.concatenate(list(read_blocks(path))), rng)
+    dry = halting(read_whole(path), rng)
     return in_room(dry, name, rng) * np.float32(np.sqrt(np.mean(dry != 0)))
 
 
@@ -92,7 +92,7 @@ def answers(data: Path, set_aside: bool, most: int | None) -> None:
 
 def short_turns(data: Path, set_aside: bool) -> Iterator[np.ndarray]:
     for path in (path for at, path in enumerate(sorted(data.glob("calls/*.flac"))) if (at % 3 == 0) == set_aside):
-        sound = np.concatenate(list(read_blocks(path)))
+        sound = read_whole(path)
         for line in path.with_suffix(".tsv").read_text().splitlines()[1:]:
             start, end, _, text = line.split("\t")
             if float(end) - float(start) < 3 and not command_in(text):

@@ -9,12 +9,12 @@ from scipy import signal
 
 from edge.agent.sounds import BEFORE_TONE_S, PROMPTS_FOLDER, START_TONE, STOP_TONE
 from edge.capture.intake import VOICE_SAMPLE_TEXT
-from edge.speech.audio.files import read_blocks
 from scripts.simulator.answers import answer
 from scripts.simulator.fluency import responses
 from scripts.simulator.people import Person, Traits
 from scripts.simulator.sounds import at_level, fan, room
 from scripts.simulator.voices import Voice
+from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE, Event, EventKind, Role, rounded
 from shared.interview.script import Prompt, Task, read_script
 
@@ -85,7 +85,7 @@ class Take:
 
 @cache
 def _prompt_sound(prompt_id: str) -> np.ndarray:
-    return np.concatenate(list(read_blocks(PROMPTS_FOLDER / f"{prompt_id}.opus")))
+    return read_whole(PROMPTS_FOLDER / f"{prompt_id}.opus")
 
 
 def _ask(take: Take, person: Person, prompt: Prompt, rng: np.random.Generator) -> None:

@@ -17,8 +17,8 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from edge.capture.demo import SAMPLE_AUDIO, read_sample
 from edge.speech.audio import log
-from edge.speech.audio.files import read_blocks
 from scripts.simulator.virtual_room import Room
+from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE, Role
 from shared.interview.events import spans
 from shared.interview.script import read_script
@@ -39,7 +39,7 @@ class Lines:
 
 @cache
 def lines() -> Lines:
-    audio, events = np.concatenate(list(read_blocks(SAMPLE_AUDIO))), read_sample().log
+    audio, events = read_whole(SAMPLE_AUDIO), read_sample().log
     end_s = len(audio) / SAMPLE_RATE
 
     def cut(start_s: float, stop_s: float) -> np.ndarray:

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from pyannote.database.util import load_rttm
 
-from edge.speech.audio.files import read_blocks
 from edge.speech.audio.soundtrack import Soundtrack
 from edge.speech.audio.tape import Tape, to_int16
 from edge.speech.listener import Listener
@@ -22,6 +21,7 @@ from edge.speech.words.reading import Reading
 from edge.speech.words.whisper_source import from_identity
 from scripts.benchmarks.voices import cast, interviews, splices
 from scripts.benchmarks.voices.scene import Talk
+from scripts.whole_audio import read_whole
 from shared.interview.script import read_script
 from shared.runtime.storage import write_file
 
@@ -51,7 +51,7 @@ def _real(audio: Path) -> Talk:
     truth = [
         VoiceTurn(s.start, s.end, _CALL_ROLES.get(who, who)) for s, _, who in speakers.itertracks(yield_label=True)
     ]
-    return Talk(audio.parent.name, np.concatenate(list(read_blocks(audio))), truth)
+    return Talk(audio.parent.name, read_whole(audio), truth)
 
 
 def talks(data: Path, part: cast.Part, seed: int, whisper_identity: str, cache: Path) -> Iterator[tuple[Talk, Speech]]:
