@@ -15,6 +15,12 @@ SEXES = {"F": "Female", "M": "Male", "": "\N{EN DASH}"}
 UNITS = {"s": "seconds"}
 MOST_DRIVERS = 5
 SMALLEST_EFFECT = 0.01
+WITHOUT_READING = {
+    "mfcc": "tone of the recording",
+    "word_vector": "subject matter of the patient's words",
+    "word_embedding": "meaning of the patient's words",
+    "sound_embedding": "sound of the patient's speech",
+}
 
 
 def number(value: float | None) -> str:
@@ -54,9 +60,8 @@ def evidence(driver: Driver) -> str:
     feature, value, usual = BY_NAME.get(driver.feature), driver.value, driver.usual
     if feature and feature.speaker == "companion" and value is None:
         return "Chiefly what could not be measured, because no companion spoke, or said too little."
-    if feature and feature.family in ("mfcc", "word_vector") and value is not None:
-        what = "tone of the recording" if feature.family == "mfcc" else "subject matter of the patient's words"
-        return f"Chiefly the overall {what}, which has no direct clinical reading."
+    if feature and feature.family in WITHOUT_READING and value is not None:
+        return f"Chiefly the overall {WITHOUT_READING[feature.family]}, which has no direct clinical reading."
     meaning, unit = (feature.meaning, feature.unit) if feature else (driver.feature, "")
     chiefly = f"Chiefly {meaning[0].lower()}{meaning[1:].replace(': ', ', ')}"
     if value is None or usual is None:

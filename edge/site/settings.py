@@ -10,7 +10,7 @@ from edge.speech.versions import DECODING, DIARISER, LANGUAGE_WHISPER, MAX_VOICE
 from edge.speech.voices import pyannote_diariser, voice_model_source
 from edge.speech.voices.pyannote_diariser import PREFIX as PYANNOTE
 from edge.speech.words import whisper_source
-from shared.features.catalogue import CATALOGUE, VERSIONS
+from shared.features.catalogue import BY_NAME, VERSIONS
 from shared.interview.recipe import BUILT_IN_VOICES, Recipe
 from shared.interview.script import DEFAULT_SCRIPT, read_script
 from shared.interview.waiting import ANSWER_ENDING
@@ -40,14 +40,13 @@ def _check_recipe(recipe: Recipe, families: set[str]) -> None:
 
 def check_measurable(info: ModelInfo) -> Recipe | None:
     """The model's recipe, if it has one. Refused unless this release can measure all that the model needs."""
-    family_of = {feature.name: feature.family for feature in CATALOGUE}
-    if lacking := [name for name in info.features if name not in family_of and name.lower() not in VISIT_FEATURES]:
+    if lacking := [name for name in info.features if name not in BY_NAME and name.lower() not in VISIT_FEATURES]:
         raise InputError(
             f"The model needs {len(lacking)} features that this release can't measure from audio, such as "
             f"{lacking[0]!r}. It still scores tables with `edge predict`. {_RETRAIN}"
         )
     if info.recipe:
-        _check_recipe(info.recipe, {family_of[name] for name in info.features if name in family_of})
+        _check_recipe(info.recipe, {BY_NAME[name].family for name in info.features if name in BY_NAME})
     return info.recipe
 
 

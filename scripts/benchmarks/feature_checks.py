@@ -19,7 +19,7 @@ from edge.interviews.hearing import preload
 from edge.site.settings import Settings, settings_for
 from edge.speech.listening import with_log
 from scripts.whole_audio import read_whole
-from shared.features.catalogue import CATALOGUE, NAMES, VERSIONS
+from shared.features.catalogue import CATALOGUE, NAMES
 from shared.interview import SAMPLE_RATE, Event, Visit
 from shared.model_file import load_model
 from shared.table import read_table
@@ -75,7 +75,7 @@ def table(values: np.ndarray, people: np.ndarray) -> str:
     spread = np.ma.masked_invalid(people).std(axis=0, ddof=1).filled(0)
     moves = np.abs(values[:, 1:] - values[:, :1]) / np.where(spread > 0, spread, np.nan)
     rows = [["family", *CHANGES], ["---"] * (1 + len(CHANGES))]
-    for family in VERSIONS:
+    for family in dict.fromkeys(feature.family for feature in CATALOGUE):
         own = moves[..., [feature.family == family for feature in CATALOGUE]].swapaxes(0, 1)
         if np.isfinite(own).any():
             rows.append([family, *(f"{np.nanmedian(m):.2f} ({np.nanpercentile(m, 90):.2f})" for m in own)])

@@ -3,6 +3,7 @@
 The paper gives counts and no names, so its 324 are our reconstruction.
 """
 
+from shared.features import embeddings
 from shared.features.families import (
     acoustic,
     content,
@@ -37,7 +38,11 @@ FAMILIES = (
 CATALOGUE: tuple[Feature, ...] = tuple(feature for family in FAMILIES for feature in family.FEATURES)
 VERSIONS: dict[str, int] = {family.FEATURES[0].family: family.VERSION for family in FAMILIES}
 
-BY_NAME = {feature.name: feature for feature in CATALOGUE}
-NAMES = tuple(BY_NAME)
+NAMES = tuple(feature.name for feature in CATALOGUE)
+# With the embeddings, which no `features.csv` holds.
+BY_NAME: dict[str, Feature | embeddings.Embedding] = {
+    **dict(zip(NAMES, CATALOGUE, strict=True)),
+    **embeddings.BY_COLUMN,
+}
 PAPER = tuple(feature.name for feature in CATALOGUE if not feature.beyond)
 ORIGINAL = tuple(feature.name for feature in CATALOGUE if feature.original)

@@ -54,12 +54,15 @@ class Speech:
         return self.once(Speech._sounds, role)
 
     def _sounds(self, role: Role) -> list[Sound]:
-        others = [(s.start_s, s.end_s) for s in self.interview.segments if s.role != role]
-        edges = _merged(others + lost_spans(self.interview))
-        return [
-            pool([self._sound(*span) for segment in turn.segments for span in _alone(segment, edges)])
-            for turn in self.turns(role)
-        ]
+        turns = spans_alone(self.interview, role, self.turns(role))
+        return [pool([self._sound(*span) for span in spans]) for spans in turns]
+
+
+def spans_alone(interview: Interview, role: Role, turns: Iterable[Turn]) -> list[list[Span]]:
+    """For each turn, the stretches in which its speaker alone is heard, and nothing was lost."""
+    others = [(s.start_s, s.end_s) for s in interview.segments if s.role != role]
+    edges = _merged(others + lost_spans(interview))
+    return [[span for segment in turn.segments for span in _alone(segment, edges)] for turn in turns]
 
 
 def _turns(speech: Speech, role: Role) -> tuple[Turn, ...]:
