@@ -2,16 +2,14 @@
 
 import datetime
 import io
-import warnings
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 from shared.runtime.errors import InputError
+from shared.table.extent import spans_over
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls and any workbook with a password
 MAX_UNPACKED_BYTES = 500_000_000
-MAX_SCANNED_BYTES = 10_000_000  # unpacked; about a second of openpyxl's time
 
 
 def worksheets(content: bytes, path: Path, max_cells: int) -> list[list[list[str]]]:
@@ -23,10 +21,10 @@ def worksheets(content: bytes, path: Path, max_cells: int) -> list[list[list[str
     )
     try:
         if content.startswith(SIGNATURES[0]):
-            unpacked_bytes = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
-            if unpacked_bytes > MAX_UNPACKED_BYTES:
+            zipped = zipfile.ZipFile(io.BytesIO(content))
+            if sum(member.file_size for member in zipped.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(f"{path} unpacks to over the limit of {MAX_UNPACKED_BYTES // 10**6} MB. Split it.")
-            if unpacked_bytes <= MAX_SCANNED_BYTES and _spans_over(content, max_cells):
+            if spans_over(zipped, max_cells):
                 raise too_wide
         book, grids = CalamineWorkbook.from_filelike(io.BytesIO(content)), []
         for about in book.sheets_metadata:
@@ -45,25 +43,6 @@ def worksheets(content: bytes, path: Path, max_cells: int) -> list[list[list[str
             f"{path} is damaged, has a password, or is not a workbook. Save it again as xlsx or CSV."
         ) from None
     return [[[_text(cell) for cell in row] for row in grid] for grid in grids]
-
-
-def _spans_over(content: bytes, max_cells: int) -> bool:
-    """Calamine makes room for a worksheet's whole rectangle, up to 3 GB, before its size can be asked.
-
-    openpyxl is much slower, but streams. What it can't read, such as ods, is left for Calamine to judge.
-    """
-    from openpyxl import load_workbook
-
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # the stated ones can be wrong, and take in cells that are only formatted
-            width = 0
-            for height, row in enumerate(sheet.values, 1):
-                if filled := [column for column, cell in enumerate(row, 1) if cell is not None]:
-                    width = max(width, filled[-1])
-                    if height * width > max_cells:
-                        return True
-    return False
 
 
 def _text(cell: object) -> str:
