@@ -78,7 +78,8 @@ def build_cohort(
         settings.recipe, transcript=choices.transcripts or ("corrected" if kinds == {"corrected"} else "whisper")
     )
     labelled = list(_labelled(_of_one_kind(_visits(distinct, notes), recipe, notes), labels, choices, notes))
-    results = measure_visits([([entry.folder for entry in visit], recipe) for visit, _ in labelled], compute)
+    jobs = [([entry.folder for entry in visit], recipe, choices.embeddings) for visit, _ in labelled]
+    results = measure_visits(jobs, compute)
     rows = []
     for (visit, diagnosis), result in zip(labelled, results, strict=True):
         if result.features is None:

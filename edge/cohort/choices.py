@@ -29,6 +29,7 @@ class Choices:
     store: Path | None = None  # where recordings that are not yet interviews become so
     max_gap_days: int = MAX_GAP_DAYS
     date_order: str | None = None  # of dates in files' names
+    embeddings: tuple[str, ...] = ()  # the families to add to the usual features
 
 
 def cohort_settings(

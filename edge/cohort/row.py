@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from edge.interviews.embedding import kept_embeddings, visit_embeddings
 from edge.interviews.visits import kept_features, visit_features
 from edge.scoring.speaker_faults import too_little_to_score
 from edge.scoring.withholding import recording_faults
@@ -15,7 +16,7 @@ from shared.interview.recipe import Recipe
 from shared.runtime.errors import InputError, SetupError, describe
 from shared.runtime.jobs import Compute, run_jobs
 
-Job = tuple[Sequence[Path], Recipe]
+Job = tuple[Sequence[Path], Recipe, Sequence[str]]  # with the embeddings to add
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def measure_visits(jobs: Sequence[Job], compute: Compute | None) -> list[Measure
 
 def _measure(job: Job, *, quick: bool = False) -> Measured | None:
     """The features of a visit's folders under the cohort's recipe. `quick` gives None rather than measure anything."""
-    folders, recipe = job
+    folders, recipe, embeddings = job
     try:
         stored = [read_interview(folder / INTERVIEW) for folder in folders]
         parts = [
@@ -51,9 +52,10 @@ def _measure(job: Job, *, quick: bool = False) -> Measured | None:
         whole = one_after_another(parts)
         measure = kept_features if quick else visit_features
         features = read_features(folders[0]) if [whole] == stored else measure(folders, whole)
-        if features is None:
+        embedded = (kept_embeddings if quick else visit_embeddings)(folders, whole, embeddings)
+        if features is None or embedded is None:
             return None
-        return Measured(features, tuple(recording_faults(whole)), tuple(too_little_to_score(whole)))
+        return Measured(features | embedded, tuple(recording_faults(whole)), tuple(too_little_to_score(whole)))
     except SetupError:
         raise
     except Exception as error:

@@ -8,6 +8,7 @@ from edge.cohort.build import Cohort, Row
 from edge.cohort.notes import flow
 from edge.store.tables import check_unedited, store_table
 from shared.features.catalogue import NAMES
+from shared.features.embeddings import BY_COLUMN
 from shared.interview import subject_key
 from shared.runtime.errors import InputError
 from shared.table.describing import FAILED_CHECKS, GAP, one_spelling, tidy_sex
@@ -37,6 +38,7 @@ def write_table(path: Path, cohort: Cohort) -> None:
     carried = dict.fromkeys(
         name for row in rows if row.diagnosis for name in row.diagnosis.others if name != "first_language"
     )
+    names = (*NAMES, *(name for name in BY_COLUMN if rows and name in rows[0].features))
     seen: Counter[str] = Counter()
     lines = []
     for subject, row in zip(subjects, rows, strict=True):
@@ -56,11 +58,11 @@ def write_table(path: Path, cohort: Cohort) -> None:
                 (sheet.day - first.day).days if sheet and sheet.day and first.day else None,
                 *(first.visit.first_language or others.get("first_language"), row.faults),
                 *map(others.get, carried),
-                *map(row.features.get, NAMES),
+                *map(row.features.get, names),
             )
         )
-    ours = set(map(name_key, DESCRIBING + ALSO + NAMES))
-    header = (*DESCRIBING, *ALSO, *(f"sheet_{name}" if name_key(name) in ours else name for name in carried), *NAMES)
+    ours = set(map(name_key, DESCRIBING + ALSO + names))
+    header = (*DESCRIBING, *ALSO, *(f"sheet_{name}" if name_key(name) in ours else name for name in carried), *names)
     steps = flow(cohort.notes, subjects, {row.entries[0].occasion for row in rows})
     store_table(path, write_csv(header, lines).encode(), steps)
 

@@ -40,6 +40,9 @@ def register(app: typer.Typer) -> None:
         ] = None,
         keep_failed: Annotated[bool, Option("--keep-failed", help="Keep visits that fail the quality checks.")] = False,
         unlabelled: Annotated[bool, Option("--unlabelled", help="No diagnoses: a table for `edge predict`.")] = False,
+        features: Annotated[
+            list[str] | None, Option(metavar="FAMILY,...", help="Also measure word_embedding or sound_embedding.")
+        ] = None,
         whisper: Annotated[str | None, Option(metavar="NAME", help="Default: what most interviews have.")] = None,
         diariser: options.Diariser = None,
         voice_model: options.VoiceModel = None,
@@ -63,12 +66,14 @@ def register(app: typer.Typer) -> None:
         from edge.cohort.table import check_target, summary, write_table
         from edge.commands.batch_output import say_what_was_found, with_progress
         from edge.store import folder
+        from shared.features import embeddings
         from shared.runtime.command import as_options
         from shared.runtime.errors import InputError
         from shared.runtime.jobs import Compute
 
         compute = Compute(scheduler, tls, workers)
         check_target(out)
+        embedded = embeddings.named(features or ())
         sheets = [path for path in sources if path.suffix.lower() in SHEETS and not path.is_dir()]
         folders = [path for path in sources if path not in sheets]
         if not folders and not folder.finished(store or folder.store()):
@@ -84,11 +89,13 @@ def register(app: typer.Typer) -> None:
         columns = SheetOptions(subject_column, label_column, date_column, date_order, classes, sexes, carry or ())
         labels = None if unlabelled else read_labels(sheets, found.corpora, columns)
         settings = cohort_settings(model, whisper, diariser, script, voice_model)
+        if model and settings.model:
+            embedded = embeddings.named([*embedded, *embeddings.families_of(settings.model.info.features)])
         follow, gap_days = (
             not (model or whisper or diariser or voice_model),
             MAX_GAP_DAYS if max_gap is None else max_gap,
         )
-        choices = Choices(settings, follow, transcripts, keep_failed, store, gap_days, date_order)
+        choices = Choices(settings, follow, transcripts, keep_failed, store, gap_days, date_order, embedded)
         built = build_cohort(found, labels, choices, compute, with_progress)
         print(as_options(listing(built.notes)), end="")
         if not built.rows:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from edge.scoring.result import Driver
 from shared.features.catalogue import BY_NAME
+from shared.features.embeddings import BY_COLUMN
 from shared.model_file import Model
 from shared.model_file.decision import adjust_to_case_mix
 
@@ -20,6 +21,8 @@ ORDERS = 8  # each is also taken backwards
 
 # A feature's theme is the first whose pattern is found in "family name".
 THEMES = {
+    "What was said, as a whole": r"^word_embedding ",
+    "How it sounded, as a whole": r"^sound_embedding ",
     "The companion's part": r"companion|word_share",
     "Naming animals": r" animals_",
     "Words for the letter": r" letter_",
@@ -52,15 +55,16 @@ def find_drivers(
     forwards = np.random.default_rng(0).permuted(np.tile(np.arange(len(themes)), (ORDERS, 1)), axis=1)
     ranks = np.vstack([forwards, len(themes) - 1 - forwards])  # (orders, themes): when each theme turns to the patient
     walks = ranks[:, None, theme_numbers] < np.arange(len(themes) + 1)[:, None]  # (orders, steps, features)
-    singles = ~np.eye(len(row), dtype=bool)  # the patient, but for one feature
+    alone = np.flatnonzero([name not in BY_COLUMN for name in info.features])  # one number of a vector tells nothing
+    singles = alone[:, None] != np.arange(len(row))  # the patient, but for one feature
     trials = np.where(np.vstack([walks.reshape(-1, len(row)), singles]), row, average)
     chances = adjust_to_case_mix(info, model.predict(trials), case_mix)
 
-    walked = chances[: -len(row), target].reshape(len(ranks), -1)
-    effects = np.take_along_axis(np.diff(walked), ranks, axis=1).mean(axis=0)
+    walked, without = np.split(chances, [len(chances) - len(alone)])
+    effects = np.take_along_axis(np.diff(walked[:, target].reshape(len(ranks), -1)), ranks, axis=1).mean(axis=0)
     # Near certainty, only the other classes' small probabilities still tell features apart in float32.
-    without = chances[-len(row) :]
-    against = -without[:, 0] if info.target else np.delete(without, target, axis=1).sum(axis=1)
+    against = np.zeros(len(row))
+    against[alone] = -without[:, 0] if info.target else np.delete(without, target, axis=1).sum(axis=1)
     drivers = []
     for number in np.argsort(-np.abs(effects), kind="stable"):
         members = np.flatnonzero(theme_numbers == number)

@@ -1,5 +1,6 @@
 """Which of a sheet's columns are the features, and their values."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from shared.table.columns import doubt_from_text, doubts_from_values
 from shared.table.sheet import Sheet, name_key
 
 OUR_FEATURES = Path(__file__).with_name("feature_names.txt")  # written by `scripts.assets.feature_docs`
+EMBEDDING = re.compile(r"(word|sound)embedding(conversation|animals|letter|picture)(\d+)")  # of a `name_key`
 
 
 def positions_of(sheet: Sheet, names: Iterable[str], purpose: str) -> list[int]:
@@ -44,6 +46,9 @@ def find_features(
 ) -> tuple[list[str], NDArray[np.float64], tuple[str, ...]]:
     """The features' names and values, and why other columns are left out."""
     ours = {name_key(name): name for name in OUR_FEATURES.read_text().split()}
+    ours |= {
+        m[0]: m.expand(r"\1_embedding_\2_\3") for name in sheet.header if (m := EMBEDDING.fullmatch(name_key(name)))
+    }
     names = [ours.get(name_key(name), name) for name in sheet.header]  # so that the model can score interviews
     positions = [position for position in range(len(names)) if position not in barred]
     own = {position for position in positions if name_key(names[position]) in ours}

@@ -7,6 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from shared.features.catalogue import BY_NAME
+from shared.features.embeddings import BY_COLUMN, meant_by
 from shared.runtime.errors import InputError
 from shared.table import Table
 
@@ -31,8 +32,8 @@ def names_a_group(text: str) -> bool:
 
 
 def choose_features(table: Table, features: Sequence[str] = (), ignore: Sequence[str] = ()) -> Table:
-    """The table with only the `features`, by default all, less those to `ignore`."""
-    kept = _matching(table, features, "features") if features else set(table.features)
+    """The table with only the `features`, by default all but the embeddings, less those to `ignore`."""
+    kept = _matching(table, features, "features") if features else set(table.features) - BY_COLUMN.keys()
     kept -= _matching(table, ignore, "ignore")
     if not kept:
         raise InputError("That leaves no feature to learn from. Name fewer with `ignore=`, or more with `features=`.")
@@ -48,6 +49,7 @@ def _matching(table: Table, asked: Sequence[str], parameter: str) -> set[str]:
             continue  # a column called "language" is meant, and not our family of that name
         pattern = _key(text).replace("[", "[[]")
         own = {*groups.get(_key(text), ()), *(name for name in table.features if fnmatchcase(_key(name), pattern))}
+        own = _with_embeddings(table, text, own) if parameter == "features" else own
         # What is to be ignored may be no feature in the first place.
         if not own and not (parameter == "ignore" and any(fnmatchcase(_key(n), pattern) for n in table.descriptions)):
             listed = ", ".join(list(groups)[:20]) + (", ..." if len(groups) > 20 else "")
@@ -56,6 +58,15 @@ def _matching(table: Table, asked: Sequence[str], parameter: str) -> set[str]:
                 f"Give a column, a pattern such as 'patient_*', or one of: {listed}."
             )
         found |= own
+    return found
+
+
+def _with_embeddings(table: Table, text: str, matched: set[str]) -> set[str]:
+    """They are thousands of columns, so a task or a loose pattern does not bring them in: they must be named."""
+    if not (families := meant_by(text)):
+        return matched if "embedding" in text.lower() else matched - BY_COLUMN.keys()
+    if not (found := {name for name in table.features if name in BY_COLUMN and BY_COLUMN[name].family in families}):
+        raise InputError(f"The table lacks those embeddings. Build it again with `edge cohort` and `features={text}`.")
     return found
 
 
