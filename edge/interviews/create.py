@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from edge.interviews.deriving import record_files, result_files
+from edge.interviews.embedding import score_stored
 from edge.interviews.hearing import hear
 from edge.interviews.history import History
 from edge.interviews.visits import bring_in_step
-from edge.scoring.score import score
 from edge.scoring.stored import StoredInterview
 from edge.site.settings import Settings
 from edge.speech.listening import OnWords, Stream
@@ -40,7 +40,7 @@ def fill(
     sampled = [event.role for event in heard.log if event.kind == "voice_start" and event.role]
     if late := tuple(role for role in dict.fromkeys(sampled) if visit.present and role not in visit.present):
         heard = replace(heard, visit=replace(visit, present=visit.present + late, consented=visit.consented + late))
-    stored = StoredInterview(folder, heard, features, score(heard, features, settings.model))
+    stored = StoredInterview(folder, heard, features, score_stored([folder], heard, features, settings.model))
     with locked(folder):
         commit(
             folder,

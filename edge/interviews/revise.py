@@ -10,6 +10,7 @@ from edge.interviews.changes import Change, Correction, facts_recorded, speech_r
 from edge.interviews.create import renamed
 from edge.interviews.deriving import measured, own_model, record_files, result_files, stored_audio, stored_result
 from edge.interviews.editing import best_roles, edited, edited_visit, in_force
+from edge.interviews.embedding import score_stored
 from edge.interviews.hearing import hear, own_settings, replay
 from edge.interviews.history import History, Step, read_history
 from edge.interviews.recoding import Naming, bears, recoded
@@ -185,7 +186,7 @@ def _scored(
     old, model = stored_result(folder), revision.model or own_model(folder)
     if model or not (old and old.model):
         model = model or find_model(None)
-        return model, score(interview, features, model)
+        return model, score_stored([folder], interview, features, model, has_lock=True)
     visit = interview.visit
     if interview == replace(current, visit=replace(current.visit, subject=visit.subject, date=visit.date)):
         return None, replace(old, subject=visit.subject, date=visit.date)

@@ -1,6 +1,5 @@
 """Keep a person's interviews in step: one score for the files of one visit, and reports that show the other visits."""
 
-import hashlib
 import logging
 import math
 from collections.abc import Collection, Sequence
@@ -9,19 +8,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-import msgspec
-
 from edge import report
 from edge.interviews.deriving import measured, own_model, result_files, stored_audio, stored_result
+from edge.interviews.embedding import record_digest, score_stored
 from edge.scoring.result import KEY_MEASURES, Joint
-from edge.scoring.score import score
 from edge.scoring.stored import open_interview
 from edge.site.preferences import read_site
 from edge.store import folder as files
 from edge.store.journal import commit, locked
 from edge.store.subjects import by_subject, folders_of
 from edge.store.visits import Entry, into_visits, read_entry, versions
-from shared.interview import Interview, Visit, subject_key
+from shared.interview import Interview, subject_key
 from shared.interview.joining import one_after_another
 from shared.runtime.errors import InputError, describe
 from shared.runtime.storage import as_json, read_record
@@ -43,7 +40,7 @@ def kept_features(folders: Sequence[Path], whole: Interview) -> dict[str, float]
     """The features of `whole`, which is these folders' recordings in turn, if they were measured before."""
     with suppress(InputError):
         kept = read_record(folders[0] / files.VISIT_FEATURES, KeptFeatures, FORMAT_VERSION)
-        if kept.of == _digest(whole):
+        if kept.of == record_digest(whole):
             return {name: math.nan if value is None else value for name, value in kept.features.items()}
     return None
 
@@ -53,7 +50,7 @@ def visit_features(folders: Sequence[Path], whole: Interview) -> dict[str, float
     if (features := kept_features(folders, whole)) is None:
         with stored_audio(folders) as read_audio:
             features = measured(whole, read_audio)[1]
-        kept = KeptFeatures(_digest(whole), dict(features))  # JSON has null for NaN
+        kept = KeptFeatures(record_digest(whole), dict(features))  # JSON has null for NaN
         with locked(folders[0]):
             commit(folders[0], {files.VISIT_FEATURES: as_json(kept)})
     return features
@@ -108,7 +105,7 @@ def _score_visit(folders: Sequence[Path], among: Sequence[Path], *, again: bool)
         features = visit_features(folders, whole)
         measures = {name: None if math.isnan(features[name]) else features[name] for name in KEY_MEASURES}
         joint = Joint(tuple(folder.name for folder in folders), measures)
-    result = replace(score(whole, features, model), joint=joint)
+    result = replace(score_stored(folders, whole, features, model), joint=joint)
     with ExitStack() as locks:
         for folder in sorted(folders):
             locks.enter_context(locked(folder))
@@ -133,8 +130,3 @@ def _redraw(folder: Path, among: Sequence[Path]) -> bool:
         else:
             return True
     return False
-
-
-def _digest(interview: Interview) -> str:
-    """Of all that its features depend on."""
-    return hashlib.sha256(msgspec.json.encode(replace(interview, visit=Visit("")))).hexdigest()

@@ -36,7 +36,7 @@ FAMILIES = (
 )
 
 CATALOGUE: tuple[Feature, ...] = tuple(feature for family in FAMILIES for feature in family.FEATURES)
-VERSIONS: dict[str, int] = {family.FEATURES[0].family: family.VERSION for family in FAMILIES}
+VERSIONS: dict[str, int] = {family.FEATURES[0].family: family.VERSION for family in FAMILIES} | embeddings.VERSIONS
 
 NAMES = tuple(feature.name for feature in CATALOGUE)
 # With the embeddings, which no `features.csv` holds.
