@@ -9,10 +9,11 @@ from scipy import optimize, special
 
 from trainer.data.rows import Rows
 from trainer.data.scaling import Scaler, robust_scaler
-from trainer.data.splits import INNER_FOLDS, assign_folds, seeded
+from trainer.data.splits import assign_folds, seeded
 from trainer.data.thresholds import set_thresholds
 from trainer.generators import GENERATORS
 from trainer.methods.experts import AUGMENTED_EXPERT, solved_experts, trained_experts
+from trainer.methods.kinds import inner_folds
 from trainer.methods.method import Fitted, Tick
 from trainer.networks.budget import Budget
 from trainer.networks.network import Branch, Network
@@ -54,7 +55,7 @@ def train_panel(rows: Rows, seed: tuple[int, ...], tick: Tick) -> Panel:
     scaler, rng = robust_scaler(rows), seeded(*seed, "default")
     scaled = rows.with_values(scaler(rows.values))
     budget = Budget.for_people(rows.headcount)
-    folds = assign_folds(rows, min(INNER_FOLDS, rows.headcount), rng)
+    folds = assign_folds(rows, inner_folds(rows), rng)
     # The experts are fitted once without each inner fold, and last of all on everyone.
     parts = [folds != fold for fold in range(folds.max() + 2)]
     experts: dict[str, Branch] = {}

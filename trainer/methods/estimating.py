@@ -1,4 +1,9 @@
-"""The default method for a score: four ridge experts, whose penalties and weights come from inner cross-validation."""
+"""The default method for a score: four ridge experts, whose penalties and weights come from inner cross-validation.
+
+With more features than people, a ridge fitted to the scores gives each person's back when it is shown their row. A
+heavier penalty only scales that echo down. So the experts that are kept are fitted, not to the scores, but to what
+their like estimated for each person without having seen them.
+"""
 
 from dataclasses import replace
 
@@ -9,9 +14,10 @@ from scipy import special
 from trainer.data.averages import moments
 from trainer.data.rows import Rows
 from trainer.data.scaling import robust_scaler
-from trainer.data.splits import INNER_FOLDS, assign_folds, seeded
+from trainer.data.splits import assign_folds, seeded
 from trainer.methods import views
 from trainer.methods.experts import WAVE_FREQUENCY, last_units, waves
+from trainer.methods.kinds import inner_folds
 from trainer.methods.method import Fitted, Tick
 from trainer.networks.network import Branch, Dense, Network
 
@@ -19,6 +25,8 @@ PENALTIES = 10.0 ** np.arange(-1.5, 2.6, 0.5)  # counted in people
 LINEAR_PENALTIES = 10.0 ** np.arange(-6, 2.6, 0.5)  # a score can lie in small differences between near copies
 LINEAR_SLOPE = 0.1
 EXPERT_EVIDENCE = 0.25  # experts are weighed as if by this share of the people, as a blend beats a lucky winner
+RETOLD_PENALTY = 0.2  # of the penalty that suited the scores, as estimates have been shrunk once already
+OWN_SHARE = 0.25  # of a person's error, times the variance explained: little enough to hide among the estimates' spread
 UNLIMITED = (-1e30, 1e30)
 
 
@@ -26,7 +34,7 @@ def fit_estimator(rows: Rows, scale: tuple[float, float] | None, seed: tuple[int
     scaler = robust_scaler(rows)
     (mean,), (sd,) = moments(rows.outcomes[:, None], rows.weights)
     scaled = rows.with_values(scaler(rows.values)).with_outcomes((rows.outcomes - mean) / (sd or 1))
-    folds = assign_folds(rows, min(INNER_FOLDS, rows.headcount), seeded(*seed, "default"))
+    folds = assign_folds(rows, inner_folds(rows), seeded(*seed, "default"))
 
     paths: dict[str, NDArray] = {}  # by expert: held-out estimates (rows, penalties)
     for fold in np.unique(folds):
@@ -42,7 +50,8 @@ def fit_estimator(rows: Rows, scale: tuple[float, float] | None, seed: tuple[int
 
     branches = []
     for name, (unsolved, penalties) in _experts(scaled).items():
-        weights, bias = _ridge_path(last_units(unsolved, scaled.values), scaled, penalties)
+        retold = _retold(scaled, paths[name] @ blends[name])
+        weights, bias = _ridge_path(last_units(unsolved, scaled.values), retold, RETOLD_PENALTY * penalties)
         blend = sd * shares[name] * blends[name][:, None]
         output = Dense((weights @ blend).astype(np.float32), (bias @ blend).astype(np.float32))
         branches.append(replace(unsolved, layers=(*unsolved.layers, output)))
@@ -53,6 +62,14 @@ def fit_estimator(rows: Rows, scale: tuple[float, float] | None, seed: tuple[int
         held_out=(mean + sd * held_out @ list(shares.values())).clip(*limits)[:, None],
         choice={name: round(share, 3) for name, share in shares.items()},
     )
+
+
+def _retold(scaled: Rows, estimates: NDArray) -> Rows:
+    """With held-out estimates in place of the standardised scores, moved a little towards them."""
+    errors = scaled.outcomes - estimates
+    errors -= np.average(errors, weights=scaled.weights)
+    explained = max(1 - np.average(errors**2, weights=scaled.weights), 0)
+    return scaled.with_outcomes(scaled.outcomes - (1 - OWN_SHARE * explained) * errors)
 
 
 def _experts(rows: Rows) -> dict[str, tuple[Branch, NDArray]]:

@@ -17,6 +17,13 @@ from trainer.methods.method import Fitted, Lesson, Method
 GATED = "-gated"
 UNAUGMENTED = "dnn"
 SCORE_ALONE, BOTH = "score-alone", "score-and-speech"  # what `stacking` sets beside speech alone
+FEW_PEOPLE = 150
+
+
+def inner_folds(rows: Rows) -> int:
+    """A score's model learns from held-out estimates, so among few people each fold leaves out fewer."""
+    finer = rows.targets is not None and rows.headcount < FEW_PEOPLE
+    return min(2 * INNER_FOLDS if finer else INNER_FOLDS, rows.headcount)
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,8 @@ class Experts(Method):
         return dataset.columns({name for name in dataset.features if self.without and self.without in name.lower()})
 
     def stacks(self, dataset: Dataset) -> set[Hashable]:
-        return {(self.without, stack) for stack in range(INNER_FOLDS + 1 + (0 if dataset.target else len(GENERATORS)))}
+        count = inner_folds(dataset.rows) + 1 + (0 if dataset.target else len(GENERATORS))
+        return {(self.without, stack) for stack in range(count)}
 
     def fit(self, lesson: Lesson) -> Fitted:
         from trainer.methods.default import train_panel
