@@ -1,9 +1,10 @@
 """Where the default method is most easily beaten by plain logistic regression."""
 
 import numpy as np
+import pytest
 
 from trainer.data.rows import Rows
-from trainer.methods.default import weigh_experts
+from trainer.methods.default import train_panel, weigh_experts
 from trainer.methods.experts import solved_experts
 
 
@@ -29,3 +30,10 @@ def test_among_few_people_no_expert_is_dropped_unless_all_have_failed():
     truth = np.eye(2)[labels] - np.eye(2)[labels].mean(axis=0)
     assert weigh_experts(noise + np.array([3, 1, 0])[:, None, None] * truth, rows)[1].min() > 0.1
     assert weigh_experts(noise - truth, rows)[0].max() < 0.01
+
+
+def test_a_small_class_is_given_its_share_of_the_probability():
+    rng, labels = np.random.default_rng(0), (np.arange(1048) % 4 == 0).astype(int)
+    values = rng.normal(size=(1048, 200)) + 0.3 * labels[:, None]
+    model = train_panel(Rows.of(values[:48], labels[:48]), (0,), lambda: None).combined(generated=True).model
+    assert model.predict(values[48:])[:, 1].mean() == pytest.approx(0.25, abs=0.05)

@@ -66,7 +66,11 @@ def train_panel(rows: Rows, seed: tuple[int, ...], tick: Tick) -> Panel:
             logits = held_out.setdefault(name, np.zeros((len(rows), rows.classes)))
             logits[~part] = expert(scaled.values[~part]).numpy()
         tick()
-    return Panel(rows, scaler, experts, held_out)
+    # Weighting the classes alike does not make an expert even-handed. A small class's few people cover less of what it
+    # can look like, so its new people are taken for the large one. The cohort's mix would then count twice.
+    leanings = {name: np.average(logits, axis=0, weights=rows.balanced_weights) for name, logits in held_out.items()}
+    experts = {name: expert.plus(-leanings[name]) for name, expert in experts.items()}
+    return Panel(rows, scaler, experts, {name: logits - leanings[name] for name, logits in held_out.items()})
 
 
 def weigh_experts(logits: NDArray, rows: Rows) -> tuple[NDArray, NDArray]:

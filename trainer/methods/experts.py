@@ -18,13 +18,16 @@ from trainer.networks.network import Branch, Dense, View
 
 AUGMENTED_EXPERT = "DNN + generators"
 WAVE_FREQUENCY = 1.3
+CURVE_FREQUENCY = 0.5  # so low that the fit is nearly a quadratic one
 GENERATED_SHARE = 0.3
 WIDE = 128  # with enough people for networks this wide, heavy dropout repays twice the width
 
 
 def solved_experts(rows: Rows) -> dict[str, Branch]:
     """The experts whose one trained layer has one best solution, for robustly scaled rows."""
-    return {"linear": _logistic(rows, views.smooth_view(rows))} | cautious_experts(rows)
+    curved = waves(views.smooth_view(rows, most=views.MOST_STEPS), CURVE_FREQUENCY)
+    bold = {"linear": _logistic(rows, views.smooth_view(rows)), "curved": _solve(rows, curved, penalty=0.02)}
+    return bold | cautious_experts(rows)
 
 
 def cautious_experts(rows: Rows) -> dict[str, Branch]:

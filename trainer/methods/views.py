@@ -16,10 +16,10 @@ MOST_STEPS = 1024
 FAINT_VARIANCE = 0.02  # keeps a unit that hardly varies from seeming to explain much
 
 
-def smooth_view(rows: Rows, slope: float = SMOOTH_SLOPE) -> View:
-    """Every feature, nearly linear, with its tails bent in."""
-    columns = rows.values.shape[1]
-    return _centred(rows, np.arange(columns), np.zeros(columns), slope, np.ones(columns))
+def smooth_view(rows: Rows, slope: float = SMOOTH_SLOPE, most: int | None = None) -> View:
+    """Every feature, or the `most` that tell the outcome best alone, nearly linear, with its tails bent in."""
+    sources = np.sort(np.argsort(-_explained(np.tanh(slope * rows.values), rows), kind="stable")[:most])
+    return _centred(rows, sources, np.zeros(len(sources)), slope, np.ones(len(sources)))
 
 
 def gated_view(rows: Rows, power: float) -> View:

@@ -55,6 +55,10 @@ class Branch:
     def times(self, factor: float) -> "Branch":
         return replace(self, layers=(*self.layers[:-1], self.layers[-1].times(factor)))
 
+    def plus(self, logits: NDArray[np.floating]) -> "Branch":
+        *hidden, last = self.layers
+        return replace(self, layers=(*hidden, replace(last, bias=last.bias + logits.astype(np.float32))))
+
 
 @dataclass(frozen=True)
 class Network:
