@@ -14,8 +14,8 @@ from trainer.generators.vae import VAE
 from trainer.methods.paper import DNN, ROUNDS, Experiment, algorithm_1
 from trainer.methods.selection import eval_split, rfe
 from trainer.networks.budget import Budget
+from trainer.networks.classifier import TUNING_STEPS
 from trainer.networks.layers import DROPOUT, LEAK
-from trainer.networks.loop import STEPS_AT_ONCE
 from trainer.networks.runtime import tf
 
 KERAS_ROUNDS = 3
@@ -49,12 +49,12 @@ def keras_rounds(train: NDArray, labels: NDArray, held: NDArray, held_labels: ND
         hidden = [layers.Dense(EFFORT.hidden, "relu"), layers.Dropout(DNN.hidden_dropout)]
         dnn = keras.Sequential([layers.Dropout(DNN.input_dropout), *hidden, layers.Dense(4, "softmax")])
         dnn.compile(keras.optimizers.Adam(DNN.adam.rate), "sparse_categorical_crossentropy")
-        picks = rng.integers(len(learn) * len(train), size=STEPS_AT_ONCE * EFFORT.batch)
+        picks = rng.integers(len(learn) * len(train), size=TUNING_STEPS * EFFORT.batch)
         dnn.fit(
             np.vstack(learn)[picks],
             np.tile(labels, len(learn))[picks],
             batch_size=EFFORT.batch,
-            epochs=EFFORT.steps // STEPS_AT_ONCE,
+            epochs=EFFORT.steps // TUNING_STEPS,
             validation_data=(np.vstack(tune), np.tile(held_labels, len(tune))),
             callbacks=[keras.callbacks.EarlyStopping(patience=EFFORT.steps, restore_best_weights=True)],
             verbose=0,

@@ -82,7 +82,7 @@ def test_the_score_is_that_of_choosing_and_not_the_winners_own():
             assert not set(job.train.rows.people) & set(test.people)
             exported = Exported(model.content, model.info.cohort, (), (), None)
             said = np.eye(2)[test.labels if outer else 1 - test.labels]
-            trials.append(Trial({"default": said}, importance=np.ones(3) / 3, exported=exported))
+            trials.append(Trial({job.methods[0]: said}, importance=np.ones(3) / 3, exported=exported))
         return trials
 
     result = adapt(model, table, run=lucky)

@@ -35,5 +35,5 @@ def test_among_few_people_no_expert_is_dropped_unless_all_have_failed():
 def test_a_small_class_is_given_its_share_of_the_probability():
     rng, labels = np.random.default_rng(0), (np.arange(1048) % 4 == 0).astype(int)
     values = rng.normal(size=(1048, 200)) + 0.3 * labels[:, None]
-    model = train_panel(Rows.of(values[:48], labels[:48]), (0,), lambda: None).combined(generated=True).model
+    model = train_panel(Rows.of(values[:48], labels[:48]), (0,), lambda: None).combined().model
     assert model.predict(values[48:])[:, 1].mean() == pytest.approx(0.25, abs=0.05)

@@ -32,7 +32,7 @@ class Generator:
         """Train one fresh generator for each set of weights over the scaled `rows`."""
         members, columns = len(learn), rows.values.shape[1]
         pool = Pool.of(rows.values, rows.labels, rows.classes)
-        sizes = self.sizes(pool.rows.shape[1], rows.classes, budget)
+        sizes = self.sizes(columns, rows.classes, budget)
         fresh = {name: new_network(members, each, rng) for name, each in sizes.items()}
         picks = batches(learn, budget.steps, budget.batch, rng)
         (networks,) = deque(train(self.objective, fresh, pool, picks, self.adam, rng), maxlen=1)
@@ -45,13 +45,9 @@ class Generator:
             for start in range(0, len(wanted), ROWS_AT_ONCE):
                 block = np.arange(start, min(start + ROWS_AT_ONCE, len(wanted)))
                 taken = source.take(np.tile(block, (members, 1)))
-                both = Pool(
-                    tf.concat([reference.rows, taken.rows], 1),
-                    tf.concat([reference.targets, taken.targets], 1),
-                    pool.real,
-                )
+                both = Pool(*(tf.concat(parts, axis=1) for parts in zip(reference, taken, strict=True)))
                 run = Pass(bank, noise_offsets(bank, 1, rng)[0], REFERENCE_ROWS)
-                made[:, block] = self.generate(networks, both, run).numpy()[:, REFERENCE_ROWS:, :columns]
+                made[:, block] = self.generate(networks, both, run).numpy()[:, REFERENCE_ROWS:]
             return made
 
         return sample

@@ -17,9 +17,9 @@ def sizes(columns: int, classes: int, budget: Budget) -> Sizes:
 
 
 def generate(networks: Networks, batch: Pool, run: Pass) -> tf.Tensor:
-    members, rows, classes = batch.targets.shape
-    noise = run.normal((members, rows, networks["generator"]["w1"].shape[1] - classes))
-    return forward(networks["generator"], tf.concat([noise, LABEL_GAIN * batch.targets], -1), run) * batch.real
+    members, rows, classes = tf.unstack(tf.shape(batch.targets), 3)
+    noise = run.normal([members, rows, tf.shape(networks["generator"]["w1"])[1] - classes])
+    return forward(networks["generator"], tf.concat([noise, LABEL_GAIN * batch.targets], -1), run)
 
 
 def objective(networks: Networks, batch: Pool, run: Pass) -> dict[tuple[str, ...], tf.Tensor]:

@@ -15,8 +15,8 @@ def reconstruct(networks: Networks, batch: Pool, run: Pass) -> tuple[tf.Tensor, 
     """The rebuilt rows, and each one's negative evidence bound."""
     mean, log_variance = tf.split(forward(networks["encoder"], batch.rows, run), 2, axis=-1)
     log_variance = 8 * tf.tanh(log_variance / 8)  # bounded, so that an outlying row cannot overflow the exponential
-    code = mean + tf.exp(log_variance / 2) * run.normal(mean.shape)
-    rebuilt = forward(networks["decoder"], code, run) * batch.real
+    code = mean + tf.exp(log_variance / 2) * run.normal(tf.shape(mean))
+    rebuilt = forward(networks["decoder"], code, run)
     divergence = tf.reduce_sum(mean * mean + tf.exp(log_variance) - log_variance - 1, axis=-1) / 2
     return rebuilt, tf.reduce_sum(tf.square(rebuilt - batch.rows), axis=-1) + divergence
 

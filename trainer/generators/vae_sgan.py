@@ -18,8 +18,8 @@ def objective(networks: Networks, batch: Pool, run: Pass) -> dict[tuple[str, ...
     rebuilt, bound = vae.reconstruct(networks, batch, run)
     real, fake = (forward(networks["discriminator"], rows, run, normalise=False) for rows in (batch.rows, rebuilt))
     own_class = tf.pad(batch.targets, [(0, 0), (0, 0), (0, 1)])
-    fake_class = tf.one_hot(batch.targets.shape[-1], own_class.shape[-1])
-    weight = ADVERSARY_WEIGHT * tf.reduce_sum(batch.real)
+    fake_class = tf.pad(tf.zeros_like(batch.targets), [(0, 0), (0, 0), (0, 1)], constant_values=1)
+    weight = ADVERSARY_WEIGHT * tf.cast(tf.shape(batch.rows)[-1], tf.float32)
     return {
         ("discriminator",): total(cross_entropy(real, own_class) + cross_entropy(fake, fake_class)),
         ("encoder", "decoder"): total(bound + weight * cross_entropy(fake, own_class)),

@@ -1,7 +1,7 @@
 """The default method: several experts learn from everyone, and inner cross-validation weighs and calibrates them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from trainer.data.scaling import Scaler, robust_scaler
 from trainer.data.splits import assign_folds, seeded
 from trainer.data.thresholds import set_thresholds
 from trainer.generators import GENERATORS
-from trainer.methods.experts import AUGMENTED_EXPERT, solved_experts, trained_experts
+from trainer.methods.experts import averaged, solved_experts, trained_experts
 from trainer.methods.kinds import inner_folds
 from trainer.methods.method import Fitted, Tick
 from trainer.networks.budget import Budget
@@ -32,45 +32,72 @@ class Panel:
 
     rows: Rows
     scaler: Scaler
-    experts: dict[str, Branch]
-    held_out: dict[str, NDArray]
+    scaled: Rows
+    parts: list[NDArray[np.bool_]]  # the experts are fitted once without each inner fold, and last of all on everyone
+    experts: dict[str, Branch] = field(default_factory=dict)
+    held_out: dict[str, NDArray] = field(default_factory=dict)
 
-    def combined(self, generated: bool) -> Fitted:
-        """One network, with or without the expert that learnt from generated rows."""
-        rows, names = self.rows, [name for name in self.experts if generated or name != AUGMENTED_EXPERT]
-        logits, bias = np.stack([self.held_out[name] for name in names]), np.log(rows.priors)
+    def joined_by(self, by_part: Iterable[dict[str, Branch]]) -> "Panel":
+        """With further experts, each as it was fitted to every one of the parts."""
+        held_out: dict[str, NDArray] = {}
+        for part, experts in zip(self.parts, by_part, strict=True):
+            for name, expert in experts.items():
+                logits = held_out.setdefault(name, np.zeros((len(self.rows), self.rows.classes)))
+                logits[~part] = expert(self.scaled.values[~part]).numpy()
+        # Weighting the classes alike does not make an expert even-handed. A small class's few people cover less of what
+        # it can look like, so its new people are taken for the large one. The cohort's mix would then count twice.
+        leanings = {name: np.average(each, 0, self.rows.balanced_weights) for name, each in held_out.items()}
+        return replace(
+            self,
+            experts=self.experts | {name: expert.plus(-leanings[name]) for name, expert in experts.items()},
+            held_out=self.held_out | {name: logits - leanings[name] for name, logits in held_out.items()},
+        )
+
+    def combined(self) -> Fitted:
+        """The experts as one network."""
+        rows, logits, bias = self.rows, np.stack(list(self.held_out.values())), np.log(self.rows.priors)
         weights, shares = weigh_experts(logits, rows)
-        branches = tuple(self.experts[name].times(weight) for name, weight in zip(names, weights, strict=True))
+        branches = tuple(expert.times(weight) for expert, weight in zip(self.experts.values(), weights, strict=True))
         held_out = special.softmax(np.tensordot(weights, logits, 1) + bias, axis=1)
         return Fitted(
             Network(rows.values.shape[1], self.scaler, branches, bias.astype(np.float32)),
             tuple(rows.priors.tolist()),
             set_thresholds(rows, held_out),
             held_out=held_out,
-            choice=dict(zip(names, shares.round(3).tolist(), strict=True)),
+            choice=dict(zip(self.experts, shares.round(3).tolist(), strict=True)),
         )
 
 
 def train_panel(rows: Rows, seed: tuple[int, ...], tick: Tick) -> Panel:
+    """The experts that learn from real rows alone."""
     scaler, rng = robust_scaler(rows), seeded(*seed, "default")
     scaled = rows.with_values(scaler(rows.values))
-    budget = Budget.for_people(rows.headcount)
     folds = assign_folds(rows, inner_folds(rows), rng)
-    # The experts are fitted once without each inner fold, and last of all on everyone.
     parts = [folds != fold for fold in range(folds.max() + 2)]
-    experts: dict[str, Branch] = {}
-    held_out: dict[str, NDArray] = {}
-    for part, generated in zip(parts, _generate(scaled, parts, budget, rng, tick), strict=True):
-        experts = solved_experts(scaled.take(part)) | trained_experts(scaled.take(part), generated, budget, rng)
-        for name, expert in experts.items():
-            logits = held_out.setdefault(name, np.zeros((len(rows), rows.classes)))
-            logits[~part] = expert(scaled.values[~part]).numpy()
+    real = [scaled.take(part) for part in parts]
+    dnns = trained_experts(real, None, Budget.for_people(rows.headcount), rng)
+
+    def experts(own: Rows, dnn: Branch) -> dict[str, Branch]:
+        solved = solved_experts(own)
         tick()
-    # Weighting the classes alike does not make an expert even-handed. A small class's few people cover less of what it
-    # can look like, so its new people are taken for the large one. The cohort's mix would then count twice.
-    leanings = {name: np.average(logits, axis=0, weights=rows.balanced_weights) for name, logits in held_out.items()}
-    experts = {name: expert.plus(-leanings[name]) for name, expert in experts.items()}
-    return Panel(rows, scaler, experts, {name: logits - leanings[name] for name, logits in held_out.items()})
+        return solved | {"DNN": dnn}
+
+    return Panel(rows, scaler, scaled, parts).joined_by(map(experts, real, dnns))
+
+
+def with_generators(panel: Panel, seed: tuple[int, ...], tick: Tick) -> Panel:
+    """With one more expert: the mean of a DNN for each kind of generator. Each part has generators of its own."""
+    scaled, parts, rng = panel.scaled, panel.parts, seeded(*seed, "generators")
+    budget, real = Budget.for_people(scaled.headcount), [scaled.take(part) for part in parts]
+    tame = scaled.with_values(scaled.values.clip(-GENERATOR_REACH, GENERATOR_REACH))
+    originals = np.tile(np.arange(len(tame)), max(1, GENERATED_ROWS // len(tame)))
+    asked, by_source = tame.take(originals), []
+    for source in GENERATORS.values():
+        made = source.train(tame, [tame.balanced_weights * part for part in parts], budget, rng)(asked)
+        generated = [asked.with_values(values).take(part[originals]) for values, part in zip(made, parts, strict=True)]
+        by_source.append(trained_experts(real, generated, budget, rng))
+        tick()
+    return panel.joined_by({"DNN + generators": averaged(dnns)} for dnns in zip(*by_source, strict=True))
 
 
 def weigh_experts(logits: NDArray, rows: Rows) -> tuple[NDArray, NDArray]:
@@ -97,18 +124,3 @@ def weigh_experts(logits: NDArray, rows: Rows) -> tuple[NDArray, NDArray]:
     least = max(min(ASSURED_WEIGHT / rows.headcount**0.5, MOST_TRUST * earned) / len(logits), LEAST_WEIGHT)
     found = optimize.minimize(loss, even, jac=True, bounds=[(least, None)] * len(logits)).x
     return found / sizes, found / found.sum()
-
-
-def _generate(
-    scaled: Rows, parts: list[NDArray], budget: Budget, rng: np.random.Generator, tick: Tick
-) -> Iterator[list[Rows]]:
-    """For each part of the people, new rows from each kind of generator, which has seen that part alone."""
-    tame = scaled.with_values(scaled.values.clip(-GENERATOR_REACH, GENERATOR_REACH))
-    originals = np.tile(np.arange(len(tame)), max(1, GENERATED_ROWS // len(tame)))
-    learn = [tame.balanced_weights * part for part in parts]
-    made = []
-    for source in GENERATORS.values():
-        made.append(source.train(tame, learn, budget, rng)(tame.take(originals)))
-        tick()
-    for member, part in enumerate(parts):
-        yield [tame.take(originals).with_values(each[member]).take(part[originals]) for each in made]

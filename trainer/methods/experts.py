@@ -16,7 +16,6 @@ from trainer.networks.classifier import Training, train_classifiers
 from trainer.networks.loop import Adam, Pool
 from trainer.networks.network import Branch, Dense, View
 
-AUGMENTED_EXPERT = "DNN + generators"
 WAVE_FREQUENCY = 1.3
 CURVE_FREQUENCY = 0.5  # so low that the fit is nearly a quadratic one
 GENERATED_SHARE = 0.3
@@ -41,26 +40,35 @@ def cautious_experts(rows: Rows) -> dict[str, Branch]:
 
 
 def trained_experts(
-    rows: Rows, generated: Sequence[Rows], budget: Budget, rng: np.random.Generator
-) -> dict[str, Branch]:
-    """A DNN on the real rows alone, and the mean of one DNN for each generator, on the real rows and its own."""
-    view, sets = views.gated_view(rows, power=0.5), [rows, *generated]
-    units = np.concatenate([view(each.values).numpy() for each in sets])
-    pool = Pool.of(units, np.concatenate([each.labels for each in sets]), rows.classes)
-    shares = GENERATED_SHARE * np.eye(len(sets))
-    shares[:, 0] += 1 - GENERATED_SHARE
-    weights = [each.balanced_weights / each.balanced_weights.sum() for each in sets]
-    learn = [np.concatenate([part * each for part, each in zip(own, weights, strict=True)]) for own in shares]
+    parts: Sequence[Rows], generated: Sequence[Rows] | None, budget: Budget, rng: np.random.Generator
+) -> list[Branch]:
+    """A DNN for each part of the people, trained as one stack, on its real rows and any that were generated from it."""
+    gated = [views.gated_view(part, power=0.5) for part in parts]
+    sources = [(parts, 1 - GENERATED_SHARE), (generated, GENERATED_SHARE)] if generated else [(parts, 1)]
+    units, labels, weights, members = [], [], [], []
+    for sets, share in sources:
+        for member, (view, rows) in enumerate(zip(gated, sets, strict=True)):
+            units.append(view(rows.values).numpy())
+            labels.append(rows.labels)
+            weights.append(share * rows.balanced_weights / rows.balanced_weights.sum())
+            members.append(np.full(len(rows), member))
+    pool = Pool.of(np.concatenate(units), np.concatenate(labels), parts[0].classes)
+    learn = [np.concatenate(weights) * (np.concatenate(members) == member) for member in range(len(parts))]
     if budget.hidden >= WIDE:
         budget = replace(budget, hidden=2 * budget.hidden)
-    adam = Adam(rate=0.005, decay=min(400 / rows.headcount, 8), anneal=True, pooled=True)
-    plain, *augmented = train_classifiers(pool, learn, Training(adam, 0.6, hidden_dropout=0, gain=0.5), budget, rng)
-    hidden, output = zip(*augmented, strict=True)
+    adam = Adam(rate=0.005, decay=min(400 / parts[0].headcount, 8), anneal=True, pooled=True)
+    layers = train_classifiers(pool, learn, Training(adam, 0.6, hidden_dropout=0, gain=0.5), budget, rng)
+    return [Branch(own, view) for own, view in zip(layers, gated, strict=True)]
+
+
+def averaged(dnns: Sequence[Branch]) -> Branch:
+    """One wider DNN that gives the mean of several that share a view."""
+    hidden, output = zip(*(each.layers for each in dnns), strict=True)
     joined = (
         Dense(np.hstack([each.weights for each in hidden]), np.hstack([each.bias for each in hidden])),
         Dense(np.vstack([each.weights for each in output]), np.sum([each.bias for each in output], axis=0)),
     )
-    return {"DNN": Branch(plain, view), AUGMENTED_EXPERT: Branch(joined, view).times(1 / len(augmented))}
+    return replace(dnns[0], layers=joined).times(1 / len(dnns))
 
 
 def waves(view: View, frequency: float) -> Branch:

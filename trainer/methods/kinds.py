@@ -41,18 +41,20 @@ class Experts(Method):
         return dataset.columns({name for name in dataset.features if self.without and self.without in name.lower()})
 
     def stacks(self, dataset: Dataset) -> set[Hashable]:
-        count = inner_folds(dataset.rows) + 1 + (0 if dataset.target else len(GENERATORS))
+        count = inner_folds(dataset.rows) + 1 + (len(GENERATORS) if self.generated and not dataset.target else 0)
         return {(self.without, stack) for stack in range(count)}
 
     def fit(self, lesson: Lesson) -> Fitted:
-        from trainer.methods.default import train_panel
+        from trainer.methods.default import train_panel, with_generators
         from trainer.methods.estimating import fit_estimator
 
         rows = self.inputs(lesson.dataset)
         if lesson.dataset.target:
             return fit_estimator(rows, scale_of(lesson.dataset.target), lesson.seed, lesson.tick)
         panel = lesson.once(("panel", self.without), lambda: train_panel(rows, lesson.seed, lesson.tick))
-        return panel.combined(self.generated)
+        if self.generated:
+            panel = with_generators(panel, lesson.seed, lesson.tick)
+        return panel.combined()
 
 
 @dataclass(frozen=True)

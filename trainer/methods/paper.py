@@ -88,14 +88,12 @@ def train_dnns(
     pool = Pool.of(np.concatenate(learn + tune), labels, train.classes)
     layers = []
     for start in range(0, len(plans), stack):
-        # The last stack is filled up with repeats, so that every stack runs the same compiled program.
-        members = (plans[start : start + stack] * stack)[:stack]
-        used = [np.isin(np.arange(len(learn)), [0, *rounds]) for _, rounds in members]
+        used = [np.isin(np.arange(len(learn)), [0, *rounds]) for _, rounds in plans[start : start + stack]]
         learning = [np.kron(each, train.weights) for each in used]
         tuning = [np.pad(np.kron(each, held.weights), (len(learn) * len(train), 0)) for each in used]
         layers += train_classifiers(pool, learning, DNN, experiment.budget, rng, tuning)
     candidates = []
-    for (method, rounds), own in zip(plans, layers, strict=False):
+    for (method, rounds), own in zip(plans, layers, strict=True):
         network = Network(train.values.shape[1], experiment.scaler, (Branch(own),), np.zeros(train.classes, np.float32))
         score = macro_f1(held.labels, network.predict(held.values), held.weights)
         candidates.append(Candidate(method, max(rounds, default=0), len(train) * (len(rounds) + 1), score, network))

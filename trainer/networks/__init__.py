@@ -1,1 +1,1 @@
-"""Small dense networks, many at a time, as compiled TensorFlow programs."""
+"""Small dense networks, many at a time, as TensorFlow graphs."""

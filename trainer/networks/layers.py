@@ -1,5 +1,6 @@
 """Layers for a stack of networks. Every tensor's first axis runs over the stack's members."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
@@ -7,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from trainer.networks.runtime import tf, xla
+from trainer.networks.runtime import tf
 
 Weights = dict[str, tf.Tensor]
 LEAK = 0.2
@@ -38,18 +39,15 @@ class Pass:
     reference: int | None = None  # after training: batch normalisation takes its statistics from this many first rows
     draws: int = 0
 
-    def normal(self, shape: tuple[int, ...]) -> tf.Tensor:
+    def normal(self, shape: tf.Tensor | Sequence[tf.Tensor]) -> tf.Tensor:
         self.draws += 1
-        start, size = self.offsets[self.draws - 1 : self.draws], [int(np.prod(shape))]
-        if tf.executing_eagerly():
-            return tf.reshape(tf.slice(self.bank, start, size), shape)
-        # XLA would take tf.slice's start for a constant, and compile the program again for every new one.
-        return tf.reshape(xla.dynamic_slice(self.bank, start, size), shape)
+        start = self.offsets[self.draws - 1 : self.draws]
+        return tf.reshape(tf.slice(self.bank, start, tf.reduce_prod(shape, keepdims=True)), shape)
 
     def dropout(self, rows: tf.Tensor, rate: float) -> tf.Tensor:
         if self.reference or not rate:
             return rows
-        return rows * tf.cast(self.normal(rows.shape) > NormalDist().inv_cdf(rate), tf.float32) / (1 - rate)
+        return rows * tf.cast(self.normal(tf.shape(rows)) > NormalDist().inv_cdf(rate), tf.float32) / (1 - rate)
 
 
 def new_network(members: int, sizes: tuple[int, int, int], rng: np.random.Generator, gain: float = 1.0) -> Weights:
@@ -80,7 +78,7 @@ def forward(weights: Weights, rows: tf.Tensor, run: Pass, normalise: bool = True
 
 def total(losses: tf.Tensor) -> tf.Tensor:
     """The mean over rows, summed over members, so that each member's gradient is what it would be alone."""
-    return tf.reduce_sum(losses) / losses.shape[1]
+    return tf.reduce_sum(tf.reduce_mean(losses, axis=1))
 
 
 def cross_entropy(logits: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:

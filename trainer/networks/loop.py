@@ -1,39 +1,35 @@
-"""The one training loop: Adam over a stack of networks, compiled once for each objective and shape."""
+"""The one training loop: Adam over a stack of networks, traced once for each objective, whatever the shapes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from trainer.networks.layers import Pass, Weights, noise_bank, noise_offsets
-from trainer.networks.runtime import tf
+from trainer.networks.runtime import program, tf
 
-STEPS_AT_ONCE = 10
+STEPS_AT_ONCE = 150  # Ctrl-C is heard only between them
+MEMORY = 0.999  # Adam's second beta
+LEAST_SQUARE = 1e-11
 Networks = dict[str, Weights]
+State = tuple[Networks, Networks, Networks]  # the weights, and running sums of their gradients and of those squared
 
 
 class Pool(NamedTuple):
-    """The rows that a stack draws its batches from, padded so that folds of like size share a compiled program."""
+    """The rows that a stack draws its batches from."""
 
     rows: tf.Tensor  # (rows, columns), or (members, batch, columns) once drawn
     targets: tf.Tensor  # one-hot classes
-    real: tf.Tensor  # (columns,): 1 for a real column, 0 for padding
 
     @staticmethod
     def of(rows: NDArray[np.floating], labels: NDArray[np.integer], classes: int) -> "Pool":
-        count, columns = rows.shape
-        padded = np.zeros((max(256, 2 ** (count - 1).bit_length()), padded_width(columns)), np.float32)
-        targets = np.zeros((len(padded), classes), np.float32)
-        padded[:count, :columns] = rows
-        targets[np.arange(count), labels] = 1
-        real = (np.arange(padded.shape[1]) < columns).astype(np.float32)
-        return Pool(tf.constant(padded), tf.constant(targets), tf.constant(real))
+        return Pool(tf.constant(rows, tf.float32), tf.constant(np.eye(classes, dtype=np.float32)[labels]))
 
     def take(self, picks: Any) -> "Pool":
-        return Pool(tf.gather(self.rows, picks), tf.gather(self.targets, picks), self.real)
+        return Pool(tf.gather(self.rows, picks), tf.gather(self.targets, picks))
 
 
 Objective = Callable[[Networks, Pool, Pass], dict[tuple[str, ...], tf.Tensor]]
@@ -48,10 +44,16 @@ class Adam:
     anneal: bool = False  # lower the rate to zero along a cosine
     pooled: bool = False  # one step size for each matrix, not each weight, so that a quiet input stays quiet
 
+    def schedule(self, steps: int) -> NDArray[np.float32]:
+        """(steps, 4): the rate, the share of a weight that is kept, the momentum, and the weight of a new square.
 
-def padded_width(columns: int) -> int:
-    step = 16 if columns <= 96 else 64
-    return -(-columns // step) * step
+        Adam's averages are kept as plain sums, whose factors are folded in here, as each is a pass over the weights.
+        """
+        count = np.arange(1, steps + 1)
+        rates = self.rate * ((1 + np.cos(np.pi * count / steps)) / 2 if self.anneal else np.ones(steps))
+        growth = MEMORY**-count
+        corrected = rates * np.sqrt(growth.cumsum()) / (self.momentum ** (count - 1)).cumsum()
+        return np.stack([corrected, 1 - rates * self.decay, np.full(steps, self.momentum), growth], 1, dtype=np.float32)
 
 
 def draw(weights: NDArray[np.floating], count: int, rng: np.random.Generator) -> NDArray[np.int32]:
@@ -67,51 +69,59 @@ def batches(weights: Sequence[NDArray[np.floating]], steps: int, size: int, rng:
 
 
 def train(
-    objective: Objective, networks: Networks, pool: Pool, picks: NDArray, adam: Adam, rng: np.random.Generator
+    objective: Objective,
+    networks: Networks,
+    pool: Pool,
+    picks: NDArray,
+    adam: Adam,
+    rng: np.random.Generator,
+    every: int = STEPS_AT_ONCE,
 ) -> Iterator[Networks]:
-    """Yield the networks after every `STEPS_AT_ONCE` steps through `picks`, which `batches` makes."""
+    """Yield the networks after `every` so many steps through `picks`, which `batches` makes."""
     steps, members, size = picks.shape
     bank = noise_bank(2 * members * size * max(max(each.shape[1:]) for each in tf.nest.flatten(networks)))
-    offsets = noise_offsets(bank, steps, rng)
-    count = np.arange(1, steps + 1)
-    rates = adam.rate * ((1 + np.cos(np.pi * count / steps)) / 2 if adam.anneal else np.ones(steps))
-    corrected = rates * np.sqrt(1 - 0.999**count) / (1 - adam.momentum**count)
-    schedule = np.stack([corrected, 1 - rates * adam.decay, np.full(steps, adam.momentum)], 1).astype(np.float32)
-    zeros = tf.nest.map_structure(tf.zeros_like, networks)
-    squares = tf.nest.map_structure(lambda each: each[:, :1, :1], zeros) if adam.pooled else zeros
-    state = (networks, zeros, squares)
-    for start in range(0, steps, STEPS_AT_ONCE):
-        part = slice(start, start + STEPS_AT_ONCE)
+    offsets, schedule = noise_offsets(bank, steps, rng), adam.schedule(steps)
+    means = tf.nest.map_structure(tf.zeros_like, networks)
+    state = (networks, means, tf.nest.map_structure(lambda zeros: _power(zeros, adam.pooled) + LEAST_SQUARE, means))
+    for start in range(0, steps, every):
+        part = slice(start, start + every)
         state = _program(objective, adam.pooled)(state, pool, bank, picks[part], offsets[part], schedule[part])
         yield state[0]
 
 
 @cache
 def _program(objective: Objective, pooled: bool) -> Callable[..., Any]:
-    def power(slope: tf.Tensor) -> tf.Tensor:
-        return tf.reduce_mean(slope * slope, axis=(1, 2), keepdims=True) if pooled else slope * slope
+    return program(partial(_steps, objective, pooled))
 
-    def run(state: Any, pool: Pool, bank: tf.Tensor, picks: tf.Tensor, offsets: tf.Tensor, schedule: tf.Tensor) -> Any:
-        def step(index: tf.Tensor, state: Any) -> Any:
-            networks, means, squares = state
-            # Indexing with [] would make XLA compile again for every new batch.
-            rows, starts, pace = (tf.gather(each, index) for each in (picks, offsets, schedule))
-            gradients: Networks = {}
-            for names, loss in objective(networks, pool.take(rows), Pass(bank, starts)).items():
-                own = {name: networks[name] for name in names}
-                gradients |= tf.nest.pack_sequence_as(own, tf.gradients(loss, tf.nest.flatten(own)))
-            rate, kept, momentum = tf.unstack(pace)
-            each = tf.nest.map_structure
-            means = each(lambda mean, slope: momentum * mean + (1 - momentum) * slope, means, gradients)
-            squares = each(lambda square, slope: 0.999 * square + 0.001 * power(slope), squares, gradients)
-            networks = each(
-                lambda weight, mean, square: kept * weight - rate * mean * tf.math.rsqrt(square + 1e-14),
-                networks,
-                means,
-                squares,
-            )
-            return index + 1, (networks, means, squares)
 
-        return tf.while_loop(lambda index, _: index < picks.shape[0], step, (0, state))[1]
+def _steps(
+    objective: Objective,
+    pooled: bool,
+    state: State,
+    pool: Pool,
+    bank: tf.Tensor,
+    picks: tf.Tensor,
+    offsets: tf.Tensor,
+    schedule: tf.Tensor,
+) -> State:
+    def step(index: tf.Tensor, state: State) -> tuple[tf.Tensor, State]:
+        networks, means, squares = state
+        gradients: Networks = {}
+        for names, loss in objective(networks, pool.take(picks[index]), Pass(bank, offsets[index])).items():
+            own = {name: networks[name] for name in names}
+            gradients |= tf.nest.pack_sequence_as(own, tf.gradients(loss, tf.nest.flatten(own)))
+        rate, kept, momentum, growth = tf.unstack(schedule[index], 4)
+        each = tf.nest.map_structure
+        means = each(lambda mean, slope: momentum * mean + slope, means, gradients)
+        squares = each(lambda square, slope: square + growth * _power(slope, pooled), squares, gradients)
+        networks = each(
+            lambda weight, mean, square: kept * weight - rate * tf.math.rsqrt(square) * mean, networks, means, squares
+        )
+        return index + 1, (networks, means, squares)
 
-    return tf.function(run, jit_compile=True, autograph=False)
+    steps = tf.shape(picks)[0]
+    return tf.while_loop(lambda index, _: index < steps, step, (0, state), parallel_iterations=1)[1]
+
+
+def _power(slope: tf.Tensor, pooled: bool) -> tf.Tensor:
+    return tf.reduce_mean(tf.square(slope), axis=(1, 2), keepdims=True) if pooled else tf.square(slope)

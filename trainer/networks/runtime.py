@@ -4,10 +4,12 @@ import contextlib
 import logging
 import os
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+os.environ.setdefault("TF_NUM_INTEROP_THREADS", "-1")  # a program runs on the thread that calls it
 
 
 @contextlib.contextmanager
@@ -24,9 +26,19 @@ def _silenced() -> Iterator[None]:
         os.close(kept)
 
 
-with _silenced():
+@contextlib.contextmanager
+def _without_keras() -> Iterator[None]:
+    """TensorFlow spends a third of its import on Keras if it finds it. It still loads Keras for whoever asks later."""
+    hidden = sys.modules.setdefault("keras", None) is None  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if hidden:
+            del sys.modules["keras"]
+
+
+with _silenced(), _without_keras():
     import tensorflow as tf
-    from tensorflow.compiler.tf2xla.python import xla
 
     tf.get_logger().setLevel(logging.ERROR)
     # One thread to a program fixes the order of its sums; the cores go to independent jobs instead. A notebook that
@@ -34,6 +46,24 @@ with _silenced():
     with contextlib.suppress(RuntimeError):
         tf.config.set_visible_devices([], "GPU")
         tf.config.threading.set_intra_op_parallelism_threads(1)
-    tf.function(lambda: tf.zeros(1) + 1, jit_compile=True, autograph=False)()
+        # Rewriting these small graphs takes longer than it saves, and compiling them with XLA far longer.
+        tf.config.optimizer.set_experimental_options({"disable_meta_optimizer": True})
+    tf.zeros(1)
 
-__all__ = ["tf", "xla"]
+__all__ = ["program", "tf"]
+
+
+def program(function: Callable[..., Any]) -> Callable[..., Any]:
+    """As `tf.function`, but traced once for all sizes, as a trace takes longer than a small cohort's training."""
+    traced: dict[str, Any] = {}
+    tracing = threading.Lock()
+
+    def run(*arguments: Any) -> Any:
+        tensors = tf.nest.map_structure(tf.convert_to_tensor, arguments)
+        with tracing:
+            if not traced:
+                specs = tf.nest.map_structure(lambda each: tf.TensorSpec([None] * each.ndim, each.dtype), tensors)
+                traced["graph"] = tf.function(function, autograph=False).get_concrete_function(*specs)
+        return traced["graph"](*tensors)
+
+    return run

@@ -37,7 +37,7 @@ from trainer.study.summary import Summary
 
 BEST = "adapt"
 CANDIDATES = ADAPTED, IMPORTED, LOCAL = "adapted", "imported", "local-only"
-LOCAL_METHOD = "default"
+LOCAL_METHOD = "default-real-only"  # it is fitted sixteen times, and generated rows would add only their cost
 BESIDE = ("age-sex", SITE_ALONE)
 DESIGN = "nested five-fold cross-validation"
 
@@ -74,7 +74,10 @@ def adapt(model: Model, table: Table, *, seed: int = 0, run: Runner | None = Non
     # A fit without folds j and k serves twice: as inner fold j of outer fold k, and as inner fold k of outer fold j.
     pairs = {pair: _without(folds[pair[0]], folds[pair[1]]) for pair in combinations(range(FOLDS), 2)}
     jobs = [partial(fold.job, dataset, (LOCAL_METHOD, *beside)) for fold in folds]
-    local = run(jobs + [partial(split.job, dataset, (LOCAL_METHOD,)) for split in pairs.values()])
+    jobs += [partial(split.job, dataset, (LOCAL_METHOD,)) for split in pairs.values()]
+    # The local model of everyone may not be chosen, but it costs less now than in a process that must load TensorFlow.
+    whole = partial(replace, everyone(np.arange(len(rows)), seed).job(dataset, (LOCAL_METHOD,)), export=True)
+    final, *local = run([whole, *jobs])
     chances = [_predict(model, rows, *both) for both in zip([*folds, *pairs.values()], local, strict=True)]
     outer, inner = chances[:FOLDS], dict(zip(pairs, chances[FOLDS:], strict=True))
 
@@ -96,7 +99,7 @@ def adapt(model: Model, table: Table, *, seed: int = 0, run: Runner | None = Non
 
     held_out = _gather(rows, list(zip(folds, outer, strict=True)))
     chosen = _best(rows, held_out)
-    graph, info = _fit_on_everyone(chosen, model, table, dataset, seed, run)
+    graph, info = _fit_on_everyone(chosen, model, table, dataset, final)
     info = replace(
         info,
         **carried_by_model(summary, Trial(threshold=_threshold(rows, held_out[chosen], screen))),
@@ -166,7 +169,7 @@ def _threshold(rows: Rows, held_out: NDArray, screen: Screen | None) -> float | 
 
 
 def _fit_on_everyone(
-    chosen: str, model: Model, table: Table, dataset: Dataset, seed: int, run: Runner
+    chosen: str, model: Model, table: Table, dataset: Dataset, local: Trial
 ) -> tuple[bytes, ModelInfo]:
     """Whichever is chosen describes the local people, as it is they whom a new patient should resemble."""
     parent, rows = model.info, dataset.rows
@@ -191,7 +194,6 @@ def _fit_on_everyone(
         return model.content, replace(info, priors=parent.priors, recipe=table.recipe or parent.recipe)
     if chosen == ADAPTED:
         return fit_correction(model, rows).wrap(model), info
-    (final,) = run([lambda: replace(everyone(np.arange(len(rows)), seed).job(dataset, (LOCAL_METHOD,)), export=True)])
-    assert final.exported and final.importance is not None
-    importance = rounded_shares(final.importance)
-    return final.exported.graph, replace(info, simulated=table.simulated, lineage=(), importance=importance)
+    assert local.exported and local.importance is not None
+    importance = rounded_shares(local.importance)
+    return local.exported.graph, replace(info, simulated=table.simulated, lineage=(), importance=importance)

@@ -10,7 +10,7 @@ from trainer.data.averages import moments
 from trainer.data.rows import Rows
 from trainer.data.scaling import robust_scaler
 from trainer.generators import GENERATORS
-from trainer.methods.default import GENERATOR_REACH, train_panel
+from trainer.methods.default import GENERATOR_REACH, train_panel, with_generators
 from trainer.methods.method import Predictor
 from trainer.networks.budget import Budget
 from trainer.sites.together.exposure import membership_auc, nearest_distance
@@ -19,7 +19,7 @@ COPIES = 10  # generated rows for each real one
 
 
 def default(rows: Rows) -> Predictor:
-    return train_panel(rows, (0,), lambda: None).combined(generated=True).model
+    return with_generators(train_panel(rows, (0,), lambda: None), (0,), lambda: None).combined().model
 
 
 def generated_at_sites(sites: Sequence[Rows], generator: str, rng: np.random.Generator) -> list[Rows]:
