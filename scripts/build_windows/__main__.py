@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from scripts.build_windows import contents, licences, runtime
+from scripts.build_windows import contents, licences, pictures, runtime
 from shared import __version__
 from shared.runtime.command import run, say
 from shared.runtime.errors import SetupError
@@ -39,6 +39,7 @@ def build(
         runtime.add_memvoice(python, stage / "wheel")
         (stage / "edge.exe").write_bytes(runtime.launcher(f"{runtime.FOLDER}\\python.exe"))
         (stage / "licences.txt").write_text(licences.gather(python, notices), encoding="utf-8-sig", newline="\r\n")
+        pictures.draw_pictures(stage)
         say("Packing.")
         with replacing(installer) as part:
             values = {"VERSION": __version__, "STAGE": stage, "PYTHON": runtime.FOLDER, "OUT": part.resolve()}

@@ -1,6 +1,7 @@
 """What runs on the laptop: `python -m memvoice_windows page` is the shortcut, and the installer calls the others."""
 # mypy: disable-error-code="attr-defined"
 
+import importlib
 import os
 import sys
 import tempfile
@@ -35,6 +36,9 @@ def page() -> None:
 def install() -> None:
     """A site that has had models keeps them as they are, so that an upgrade brings back no revoked key."""
     _set_on_path(True)
+    # Compiled now, or the shortcut's first click would seem to do nothing. A blocked library shows now too.
+    for module in ("edge.cli", "edge.commands.serving", "edge.interviews.create"):
+        importlib.import_module(module)
     if (PYTHON / SITE_MODEL).exists():
         from edge.site.installed import import_model
         from shared.exchange import keys, store
