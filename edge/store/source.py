@@ -1,7 +1,7 @@
 """Where an interview came from, and all else that is needed to hear it again."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from edge.store.folder import SOURCE
 from shared.interview import Interview
@@ -28,6 +28,17 @@ class Source:
     channel_turns: tuple[Passage, ...] | None = None  # kept, because the stored audio is mono
     script: Script | None = None  # format 1 has none
     format_version: int = FORMAT_VERSION
+
+    @property
+    def file(self) -> Path:
+        """`path` in its parts, whichever system wrote it: a Windows laptop's interviews may be gathered on Linux."""
+        windows = PureWindowsPath(self.path or "")
+        return Path(windows.as_posix() if windows.drive else self.path or "")
+
+    @property
+    def has_place(self) -> bool:
+        """Whether `path` is absolute, on the system that wrote it."""
+        return bool(PureWindowsPath(self.path or "").root)
 
 
 def read_source(folder: Path) -> Source:

@@ -28,7 +28,7 @@ class Entry:
 
     @property
     def file(self) -> Path:
-        return Path(self.source.path or self.folder)
+        return self.source.file if self.source.path else self.folder
 
     @property
     def occasion(self) -> tuple[str, date | None, str | None]:

@@ -1,6 +1,5 @@
 """The `edge` and `shared` tests, run by the installed Python on the installed memvoice."""
 
-import re
 import shutil
 from collections import Counter
 from xml.etree import ElementTree
@@ -8,7 +7,6 @@ from xml.etree import ElementTree
 from scripts.build_windows import runtime
 from scripts.windows_check.laptop import Laptop
 
-_POSIX_ONLY = re.compile(r"No module named '(fcntl|pty|resource|termios)'")
 TEST_S = 600
 
 
@@ -35,6 +33,4 @@ def _outcome(case: ElementTree.Element) -> str:
     file = case.get("classname") or case.get("name")
     if (skipped := case.find("skipped")) is not None:
         return f"skipped: {skipped.get('message')}"
-    if posix := _POSIX_ONLY.search(case.findtext("error", "")):
-        return f"not run: {file} needs {posix[1]}, which Windows lacks"
     return "passed" if case.find("failure") is None and case.find("error") is None else f"FAILED in {file}"

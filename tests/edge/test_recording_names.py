@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,8 @@ from edge.cohort.join import joined
 from edge.cohort.labels import read_labels
 from edge.cohort.people import listed
 from shared.runtime.errors import InputError
+
+NAMES_ARE_BYTES = pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
 
 
 @pytest.mark.parametrize(
@@ -54,7 +57,7 @@ from shared.runtime.errors import InputError
         ("clinic/P01 baseline 14.03.2024.wav", ("P01", "2024-03-14", "baseline", None)),
         ("clinic/P01 interview 14 March 2024.wav", ("P01", "2024-03-14", None, None)),
         ("clinic/P01_01-02-2024.wav", ("P01", None, "01-02-2024", None)),
-        ("cookie/Zo\udceb.wav", ("Zoë", None, None, "cookie")),
+        pytest.param("cookie/Zo\udceb.wav", ("Zoë", None, None, "cookie"), marks=NAMES_ARE_BYTES),
     ],
 )
 def test_what_a_name_says(path, expected):
@@ -283,7 +286,7 @@ def test_a_corpus_gives_its_split_scores_and_test_people_and_hides_no_other_reco
     facts = [(row.subject, row.label, row.others.get("split", ""), row.others.get("mmse", "")) for row in rows]
     assert [" ".join(each).strip() for each in facts] == expected and other.subject == "P01"
     media = [path for path in files if path.endswith((".wav", ".mp3"))]
-    assert len(own) + sum(any(path in notice for notice in found.notices) for path in media) == len(media)
+    assert len(own) + sum(any(str(Path(path)) in notice for notice in found.notices) for path in media) == len(media)
 
 
 def test_a_sheet_of_the_test_peoples_labels_adds_to_the_corpus(tmp_path):

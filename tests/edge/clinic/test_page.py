@@ -1,6 +1,5 @@
 """The server's guards, and faults that strike while the agent interviews."""
 
-import resource
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -84,6 +83,7 @@ def begin(link, room, subject):
 
 
 def test_one_visit_is_deleted_and_the_next_outlasts_four_faults(room, chromium, tmp_path):
+    resource = pytest.importorskip("resource")
     out = tmp_path / "out"
     with listening(room, "--whisper", "base.en", "--out", out) as (process, link), browser_page() as page:
         do(link, "choose_passcode", passcode=PASSCODE)

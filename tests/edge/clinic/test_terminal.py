@@ -1,11 +1,11 @@
 """`edge listen --no-agent` at a real terminal."""
 
 import os
-import pty
 import select
 import subprocess
-import termios
 import time
+
+import pytest
 
 from scripts.simulator.visit import EDGE, lines
 from shared.interview import SAMPLE_RATE, read_interview
@@ -38,6 +38,7 @@ class Keyboard:
 
 
 def test_a_person_interviews_and_marks_the_questions(room, tmp_path):
+    pty, termios = map(pytest.importorskip, ("pty", "termios"))
     (tmp_path / "script.toml").write_text(SCRIPT)
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(ours, (24, 100))

@@ -28,6 +28,7 @@ def models(tmp_path, monkeypatch):
     """A machine that has the segmentation model and no other."""
     held = SEGMENTATION.fetch()
     monkeypatch.setenv("MEMVOICE_SPEECH_MODELS", str(tmp_path / "speech"))
+    monkeypatch.setattr("shared.runtime.hub.BUNDLED", tmp_path / "not installed")
     return shutil.copytree(held, tmp_path / "speech" / held.name).parent
 
 
@@ -43,6 +44,8 @@ def hub(models):
 def chosen(hub, voice_model=None):
     """In a process of its own, as the client reads the hub's address on import."""
     program = f"""
+from shared.runtime import hub
+hub.BUNDLED /= "not installed"
 from edge.site.settings import for_recipe
 from edge.site.speech_pack import install_pack, write_pack
 from edge.speech.voices import voice_model_source
