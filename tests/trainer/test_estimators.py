@@ -21,8 +21,8 @@ def test_every_generator_learns_its_classes_from_less_than_one_batch(generator, 
     assert labels.tolist() == table.labels.tolist() * 8
     assert np.array_equal(np.isnan(values), np.tile(np.isnan(real), (8, 1)))
     new, ill = values[24:, :2], labels[24:] == "ND"
-    assert new[ill].mean() == pytest.approx(540, abs=12)
-    assert new[~ill].mean() == pytest.approx(500, abs=12)
+    assert new.mean() == pytest.approx(real[:, :2].mean(), abs=3)
+    assert 15 < new[ill].mean() - new[~ill].mean() < 50  # of 40, which a VAE shrinks
     assert np.array_equal(new[:24], new[24:48]) == (generator == "copies")
     again, _ = Augmenter(generator, rounds=7).fit_resample(real, table.labels)
     assert np.array_equal(again, values, equal_nan=True)

@@ -109,7 +109,9 @@ def _steps(
         gradients: Networks = {}
         for names, loss in objective(networks, pool.take(picks[index]), Pass(bank, offsets[index])).items():
             own = {name: networks[name] for name in names}
-            gradients |= tf.nest.pack_sequence_as(own, tf.gradients(loss, tf.nest.flatten(own)))
+            # Added in pairs, as the order of a longer sum depends on which of its buffers happens to be free.
+            slopes = tf.gradients(loss, tf.nest.flatten(own), aggregation_method=tf.AggregationMethod.EXPERIMENTAL_TREE)
+            gradients |= tf.nest.pack_sequence_as(own, slopes)
         rate, kept, momentum, growth = tf.unstack(schedule[index], 4)
         each = tf.nest.map_structure
         means = each(lambda mean, slope: momentum * mean + slope, means, gradients)
