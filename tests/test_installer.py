@@ -1,11 +1,17 @@
 """The parts of the Windows installer that need no Windows. `scripts.windows_check` tries the whole under Wine."""
 
+import re
+import tomllib
+from urllib.parse import urlsplit
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from packaging.requirements import Requirement
 
 from edge.site import installed
-from scripts.build_windows import contents, memvoice_windows
+from scripts.build_windows import contents, licences, memvoice_windows
+from scripts.build_windows.runtime import ROOT
 from shared.exchange import keys
 from shared.model_file import Results
 from shared.runtime.errors import InputError
@@ -52,3 +58,19 @@ def test_the_path_gains_one_entry_and_ends_as_it_began(path):
     once = memvoice_windows.with_entry(path, FOLDER, True)
     assert memvoice_windows.with_entry(once, FOLDER, True) == once == f"{path};{FOLDER}"
     assert memvoice_windows.with_entry(once, FOLDER.upper(), False) == path
+
+
+def test_the_licences_credit_subtlex_and_name_the_gpl_codecs(tmp_path):
+    terms = licences.gather(tmp_path, {})
+    assert all(name in terms for name in ("SUBTLEX", "Brysbaert", "x264", "x265", "GPL 3"))
+
+
+def test_the_manuals_git_address_has_the_host_that_an_old_pip_needs():
+    (line,) = re.findall(r'pip install "(.* @ .*)"', (ROOT / "docs" / "install.md").read_text("utf-8"))
+    assert urlsplit(Requirement(line).url).netloc == "localhost"
+
+
+def test_no_ctranslate2_that_needs_pkg_resources_can_be_installed():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
+    (needed,) = (each for each in map(Requirement, extras["edge"]) if each.name == "ctranslate2")
+    assert not list(needed.specifier.filter(["4.5.0", "4.6.0", "4.6.1"]))

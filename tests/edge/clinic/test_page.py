@@ -55,8 +55,7 @@ def test_the_browsers_link_works_once(server):
 
 
 def test_it_listens_on_loopback_and_nothing_is_cached(server):
-    port = urlsplit(server.link).port
-    assert {found.laddr.ip for found in psutil.Process().net_connections() if found.laddr.port == port} == {"127.0.0.1"}
+    assert server._server.socket.getsockname() == ("127.0.0.1", urlsplit(server.link).port)
     assert request(server.link).headers["Cache-Control"] == "no-store"
     assert request(server.link, "page/..%2Fserver.py").status == 404
 
