@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LinearRegression
 
+from scripts.benchmarks.training_scores import least_error
 from trainer.data.rows import Rows
 from trainer.methods.estimating import fit_estimator
 
@@ -18,12 +18,6 @@ def cohort(signal, visits, seed):
     scores = signal * traits[:, :2].sum(axis=1) + rng.normal(size=PEOPLE)
     values = traits[people] + 0.2 * rng.normal(size=(len(people), 300))
     return replace(Rows.of(values, np.zeros(len(people)), people), targets=scores[people])
-
-
-def least_error(network, rows):
-    """Of someone who reads each expert's output in the file, and knows just how to scale and mix them."""
-    outputs = np.hstack([branch(network.scaler(rows.values)) for branch in network.branches]).astype(float)
-    return np.std(LinearRegression().fit(outputs, rows.targets).predict(outputs) - rows.targets)
 
 
 @pytest.mark.parametrize(("signal", "visits"), [(0, 1), (1, 1), (1, 3)])

@@ -19,14 +19,15 @@ PROBE_ROWS = 128
 
 def to_onnx(network: Network, values: NDArray[np.floating]) -> bytes:
     """The graph, without a description. It must agree with TensorFlow on `values`, with and without holes in them."""
-    import tf2onnx
+    from tf2onnx.tfonnx import process_tf_graph
 
     logging.getLogger("tf2onnx").setLevel(logging.ERROR)
     output = ESTIMATE if network.limits else OUTPUT
-    signature = [tf.TensorSpec((None, network.features), tf.float32, name=INPUT)]
-    function = tf.function(lambda raw: {output: network(raw)}, input_signature=signature, autograph=False)
-    model, _ = tf2onnx.convert.from_function(function, signature, opset=OPSET)
-    content = bytes(_tidy(model, output).SerializeToString())
+    with tf.Graph().as_default() as graph:
+        last = network(tf.compat.v1.placeholder(tf.float32, (None, network.features), INPUT))
+    # tf2onnx's usual entry points also optimise the graph, which takes ten times as long and leaves nothing to gain.
+    converted = process_tf_graph(graph, opset=OPSET, input_names=[f"{INPUT}:0"], output_names=[last.name])
+    content = bytes(_tidy(converted.make_model(""), output).SerializeToString())
 
     rows = as_float32(values[:PROBE_ROWS])
     holed = np.where(np.random.default_rng(0).random(rows.shape) < 0.3, np.float32(np.nan), rows)
@@ -46,13 +47,16 @@ def _tidy(model: onnx.ModelProto, last: str) -> onnx.ModelProto:
     """Order and name everything by the graph's shape alone. tf2onnx's own names and order differ from run to run."""
     makers = {output: node for node in model.graph.node for output in node.output}
     constants = {each.name: each for each in model.graph.initializer}
-    names = {INPUT: INPUT}
+    (first,), (end,) = model.graph.input, model.graph.output
+    names = {first.name: INPUT}
     nodes: list[onnx.NodeProto] = []
-    weights: list[onnx.TensorProto] = []
+    weights: dict[bytes, onnx.TensorProto] = {}
 
     def store(array: NDArray) -> str:
-        weights.append(onnx.numpy_helper.from_array(array, f"weights_{len(weights)}"))
-        return weights[-1].name
+        """Once, however often it is used."""
+        tensor = onnx.numpy_helper.from_array(array)
+        content, tensor.name = tensor.SerializeToString(), f"weights_{len(weights)}"
+        return weights.setdefault(content, tensor).name
 
     def apply(operator: str, *inputs: str, **attributes: Any) -> str:
         nodes.append(onnx.helper.make_node(operator, inputs, [f"{operator.lower()}_{len(nodes)}"], **attributes))
@@ -68,16 +72,18 @@ def _tidy(model: onnx.ModelProto, last: str) -> onnx.ModelProto:
     def visit(name: str) -> str:
         if name not in names and name in constants:
             names[name] = constant(onnx.numpy_helper.to_array(constants[name]))
+        elif name not in names and makers[name].op_type == "Identity":
+            names[name] = visit(makers[name].input[0])
         elif name not in names:
             attributes = {each.name: onnx.helper.get_attribute_value(each) for each in makers[name].attribute}
             names[name] = apply(makers[name].op_type, *map(visit, makers[name].input), **attributes)
         return names[name]
 
-    visit(last)
-    nodes[-1].output[0] = last
-    for end in (*model.graph.input, *model.graph.output):
-        end.type.tensor_type.shape.dim[0].dim_param = "rows"
-    graph = onnx.helper.make_graph(nodes, "memvoice", model.graph.input, model.graph.output, weights)
+    visit(end.name)
+    first.name, end.name, nodes[-1].output[0] = INPUT, last, last
+    for each in (first, end):
+        each.type.tensor_type.shape.dim[0].dim_param = "rows"
+    graph = onnx.helper.make_graph(nodes, "memvoice", [first], [end], weights.values())
     return onnx.helper.make_model(
         graph, producer_name="tf2onnx", ir_version=model.ir_version, opset_imports=[onnx.helper.make_opsetid("", OPSET)]
     )

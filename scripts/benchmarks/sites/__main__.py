@@ -70,6 +70,7 @@ def across(tables: Path, setting: str, name: str, draw: int) -> Figures:
         exposed["ordinary model"] = pool([ordinary_averages(sites[1])]).generate(rng)
         for line, rows in exposed.items():
             found[f"membership, {line}"], found[f"nearness, {line}"] = carriers.exposure_of_rows(rows, sites[1], test)
+        found["membership, ordinary model's outputs"] = carriers.exposure_of_model(models["alone"], sites[1], test)
         stated = measure_exposure(sites[1], partial(take_averages, site="site-1"))
         found |= {"membership, on the card": stated.membership, "nearness, on the card": stated.nearness}
     return found
@@ -82,10 +83,11 @@ def against_baselines(tables: Path, people: int, name: str, draw: int) -> Figure
     learning = assign_folds(rows, parts, rng) < min(round(parts * people / rows.headcount), 2 * parts // 3)
     train, test = rows.take(learning), rows.take(~learning)
     models = {kind: fit_baseline(kind, train, rng) for kind in ("linear", "forest", "svm")}
+    default = carriers.default(train)
     return {
         line: macro_f1(test.labels, each.predict(test.values), test.weights)
-        for line, each in ({"default": carriers.default(train)} | models).items()
-    }
+        for line, each in ({"default": default} | models).items()
+    } | {"default, on its own people": macro_f1(train.labels, default.predict(train.values), train.weights)}
 
 
 @app.command()

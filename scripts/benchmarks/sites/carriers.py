@@ -41,6 +41,11 @@ def generated_at_sites(sites: Sequence[Rows], generator: str, rng: np.random.Gen
     return made
 
 
+def exposure_of_model(model: Predictor, members: Rows, strangers: Rows) -> float:
+    """Membership, from the probability that the model gives each person's own class."""
+    return membership_auc(*(model.predict(each.values)[range(len(each)), each.labels] for each in (members, strangers)))
+
+
 def exposure_of_rows(generated: Rows, members: Rows, strangers: Rows) -> tuple[float, float]:
     """Membership and nearness, for someone who also knows the population: half of the strangers stand for it."""
     known = np.isin(strangers.people, np.unique(strangers.people)[::2])

@@ -4,12 +4,14 @@ import csv
 from pathlib import Path
 
 import numpy as np
-from sklearn import datasets
 
 from trainer.data.averages import moments
 from trainer.data.rows import Rows
 
-SET_ASIDE = ("cells", "leaves", "breast_cancer", "score_process_yield", "score_parkinson_voice")
+SET_ASIDE = (
+    *("dermatology", "ionosphere", "movement_libras", "pd_speech", "pima", "satimage", "scat"),
+    *("elephant", "protein", "ucsb"),  # several rows a person
+)
 LARGEST_CLASSES = 4
 MOST_TESTED = 70  # people of a class
 SHIFTED_SHARE, OFFSET_SDS, LOG_GAIN_SD = 0.5, 1.0, 0.2
@@ -24,8 +26,6 @@ SHIFTED = ("uneven", "lopsided")
 
 def load(tables: Path, name: str) -> Rows:
     """Cut to its four largest classes. A score is split at its median."""
-    if name == "breast_cancer":
-        return Rows.of(*datasets.load_breast_cancer(return_X_y=True))
     with (tables / f"{name}.csv").open(encoding="utf-8") as file:
         header, *lines = csv.reader(file)
     cells, scored = np.array(lines), "score" in header
@@ -38,8 +38,9 @@ def load(tables: Path, name: str) -> Rows:
 
 
 def draw_sites(rows: Rows, setting: str, rng: np.random.Generator) -> tuple[list[Rows], Rows] | None:
-    """The sites, and test people from one more. None if the table has too few people."""
-    mixes = MIXES[setting][rows.classes]
+    """The sites, and test people from one more. None if the table has too few people, or other classes."""
+    if not (mixes := MIXES[setting].get(rows.classes)):
+        return None
     waiting = [rng.permutation(np.unique(rows.people[rows.labels == label])) for label in range(rows.classes)]
     ends = np.cumsum([*mixes, [MOST_TESTED] * rows.classes], axis=0)
     if any(len(people) < end + 5 for people, end in zip(waiting, ends[-2], strict=True)):

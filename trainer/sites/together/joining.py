@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from shared.model_file import FEWEST_PEOPLE, Figure, ModelInfo, Results, Score, SiteCheck, Spread
 from shared.model_file.decision import COVERAGE, FALSE_ALARMS
@@ -102,4 +102,4 @@ def _threshold(results: Sequence[SiteResult], label: int, sharpness: float) -> f
 
 def _reached(spread: Spread, people: float, share: float) -> float:
     """What this share of new people will stay under, for a normal spread that was measured on `people`."""
-    return float(spread.mean + spread.sd * stats.t.ppf(share, people - 1) * np.sqrt((people + 1) / (people - 1)))
+    return float(spread.mean + spread.sd * special.stdtrit(people - 1, share) * np.sqrt((people + 1) / (people - 1)))

@@ -14,6 +14,7 @@ LIKE_THE_REST = 1.0  # made-up people of each class who lie on the overall mean,
 SHARED_SPREAD = 2.0  # made-up people of each class who have the spread of all classes
 SHARED_SPREAD_IF_TIED = 300.0  # a rare count's SD in a small group says little, so it leans on all the classes
 LEAST_OWN_VARIANCE = 0.02
+WARINESS = 3.0  # times the variance between sites, which a few show only roughly: too little costs more than too much
 GENERATED_ROWS = 600
 FEWEST_GENERATED = 20  # of a class
 
@@ -34,7 +35,7 @@ class Population:
         person = rng.normal(size=(*shape, len(self.patterns))) @ self.patterns
         person += rng.normal(size=(*shape, features)) * np.sqrt(own)
         person /= np.sqrt((person**2).mean(axis=1, keepdims=True))
-        site = rng.normal(size=(*shape, features)) * np.sqrt(self.site_variances)
+        site = rng.normal(size=(*shape, features)) * np.sqrt(WARINESS * self.site_variances)
         departures = person * np.sqrt(self.variances)[:, None] + site
         # Mirrored, so that each class has exactly its mean, and chance adds no difference of its own.
         values = self.means[:, None] + np.concatenate([departures, -departures], axis=1)
