@@ -14,7 +14,7 @@ from edge.cohort.labels import Labels
 from edge.cohort.notes import Cause, Note
 from edge.cohort.people import listed, without_namesakes
 from edge.cohort.repeats import without_repeats
-from edge.cohort.row import measure_visits
+from edge.cohort.row import Job, measure_visits
 from edge.store import folder as files
 from edge.store.visits import Entry, grouped, into_visits, read_entry
 from shared.interview import subject_key
@@ -33,6 +33,7 @@ class Row:
     diagnosis: Diagnosis | None
     features: dict[str, float]
     faults: str = ""  # why no model would score it
+    copies: str = ""  # its sound in other rooms
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def build_cohort(
         settings.recipe, transcript=choices.transcripts or ("corrected" if kinds == {"corrected"} else "whisper")
     )
     labelled = list(_labelled(_of_one_kind(_visits(distinct, notes), recipe, notes), labels, choices, notes))
-    jobs = [([entry.folder for entry in visit], recipe, choices.embeddings) for visit, _ in labelled]
+    jobs = [Job([entry.folder for entry in visit], recipe, choices.embeddings, choices.rooms) for visit, _ in labelled]
     results = measure_visits(jobs, compute)
     rows = []
     for (visit, diagnosis), result in zip(labelled, results, strict=True):
@@ -90,7 +91,8 @@ def build_cohort(
             why = f"{faults} [{diagnosis.label}]" if diagnosis and diagnosis.label else faults
             notes.append(_note(Cause.QUALITY, visit, why, left_out=not choices.keep_failed))
         if choices.keep_failed or not faults:
-            rows.append(Row(tuple(visit), diagnosis, result.features, _in_brief(result.faults + result.too_little)))
+            failed = _in_brief(result.faults + result.too_little)
+            rows.append(Row(tuple(visit), diagnosis, result.features, failed, result.copies))
     return Cohort(tuple(rows), recipe, tuple(notes), measured)
 
 

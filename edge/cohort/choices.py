@@ -30,6 +30,7 @@ class Choices:
     max_gap_days: int = MAX_GAP_DAYS
     date_order: str | None = None  # of dates in files' names
     embeddings: tuple[str, ...] = ()  # the families to add to the usual features
+    rooms: bool = True  # also measure each visit's sound in other rooms
 
 
 def cohort_settings(

@@ -11,12 +11,12 @@ from shared.features.catalogue import NAMES
 from shared.features.embeddings import BY_COLUMN
 from shared.interview import subject_key
 from shared.runtime.errors import InputError
-from shared.table.describing import FAILED_CHECKS, GAP, one_spelling, tidy_sex
+from shared.table.describing import FAILED_CHECKS, GAP, OTHER_ROOMS, one_spelling, tidy_sex
 from shared.table.flow import read_flow
 from shared.table.sheet import name_key, write_csv
 
 DESCRIBING = ("subject", "label", "visit", "date", "age", "sex", "education", "site", "simulated", "recipe")
-ALSO = (GAP, "first_language", FAILED_CHECKS)
+ALSO = (GAP, "first_language", FAILED_CHECKS, OTHER_ROOMS)
 
 
 def check_target(path: Path) -> None:
@@ -56,7 +56,7 @@ def write_table(path: Path, cohort: Cohort) -> None:
                 *(age, tidy_sex(sex or ""), education, sheet and sheet.site),
                 *(first.visit.simulated, cohort.recipe.to_text()),
                 (sheet.day - first.day).days if sheet and sheet.day and first.day else None,
-                *(first.visit.first_language or others.get("first_language"), row.faults),
+                *(first.visit.first_language or others.get("first_language"), row.faults, row.copies),
                 *map(others.get, carried),
                 *map(row.features.get, names),
             )
@@ -92,6 +92,8 @@ def summary(path: Path, cohort: Cohort) -> str:
         )
     if undated := sum(bool(row.diagnosis and row.diagnosis.day and not row.entries[0].day) for row in cohort.rows):
         lines.append(f"Visits with no date, whose diagnosis may be of another time: {undated}. `edge mend` sets one.")
+    if 0 < (uncopied := sum(not row.copies for row in cohort.rows)) < rows:
+        lines.append(f"Visits whose sound could not be read, and so have no copies in other rooms: {uncopied}.")
     if any(row.entries[0].visit.simulated for row in cohort.rows):
         lines.append("The interviews are SIMULATED.")
     return "\n".join(lines)

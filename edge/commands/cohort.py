@@ -43,6 +43,10 @@ def register(app: typer.Typer) -> None:
         features: Annotated[
             list[str] | None, Option(metavar="FAMILY,...", help="Also measure word_embedding or sound_embedding.")
         ] = None,
+        rooms: Annotated[
+            bool | None,
+            Option("--rooms/--no-rooms", help="Also measure the sound in simulated rooms. Default: unless unlabelled."),
+        ] = None,
         whisper: Annotated[str | None, Option(metavar="NAME", help="Default: what most interviews have.")] = None,
         diariser: options.Diariser = None,
         voice_model: options.VoiceModel = None,
@@ -95,7 +99,8 @@ def register(app: typer.Typer) -> None:
             not (model or whisper or diariser or voice_model),
             MAX_GAP_DAYS if max_gap is None else max_gap,
         )
-        choices = Choices(settings, follow, transcripts, keep_failed, store, gap_days, date_order, embedded)
+        rooms = not unlabelled if rooms is None else rooms
+        choices = Choices(settings, follow, transcripts, keep_failed, store, gap_days, date_order, embedded, rooms)
         built = build_cohort(found, labels, choices, compute, with_progress)
         print(as_options(listing(built.notes)), end="")
         if not built.rows:

@@ -10,6 +10,14 @@ from shared.model_file import ModelInfo
 AGE_SDS = 2.5
 AGE_MARGIN_YEARS = 5.0
 MOST_RELIANCE_MISSING = 0.25
+BEYOND_ROOMS = {
+    "noise": "The background noise is beyond what the model has learnt. "
+    "Switch off any fan, bring the microphone closer, and record again.",
+    "echo": "The room's echo is beyond what the model has learnt. "
+    "Bring the microphone closer or use a smaller, furnished room, and record again.",
+    "microphone": "The sound is more muffled or coloured than any microphone's that the model has learnt. "
+    "Uncover the microphone or use another, switch off any sound effects, and record again.",
+}
 
 
 def recipe_differences(info: ModelInfo, recipe: Recipe) -> list[str]:

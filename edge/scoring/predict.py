@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from edge.scoring.limits import MOST_RELIANCE_MISSING, missing_reliance, recipe_differences, usual_ages
+from edge.scoring.limits import BEYOND_ROOMS, MOST_RELIANCE_MISSING, missing_reliance, recipe_differences, usual_ages
 from shared.features.catalogue import BY_NAME
 from shared.model_file import VISIT_FEATURES, Model, ModelInfo
-from shared.model_file.decision import is_novel, score_interval, screens_positive, standard_scores
+from shared.model_file.decision import is_novel, novelty_cause, score_interval, screens_positive, standard_scores
 from shared.model_file.standing import learnt_from, why_no_score
 from shared.runtime.errors import InputError
 from shared.table import Table, read_table
@@ -94,6 +94,7 @@ def _reasons(table: Table, info: ModelInfo) -> Iterator[Sequence[str]]:
     yield where(
         lost.sum(axis=1) > MOST_RELIANCE_MISSING, "Measurements that carry much of the model's weight are empty."
     )
+    yield [BEYOND_ROOMS.get(cause, "") for cause in novelty_cause(info, values).tolist()]
     yield where(is_novel(info, values), "The measurements are unlike the model's training data.")
     if table.age is not None and (ages := usual_ages(info)):
         odd = (np.floor(table.age) < ages[0]) | (np.floor(table.age) > ages[1])

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from edge.scoring.limits import MOST_RELIANCE_MISSING, missing_reliance, recipe_differences, usual_ages
+from edge.scoring.limits import BEYOND_ROOMS, MOST_RELIANCE_MISSING, missing_reliance, recipe_differences, usual_ages
 from edge.scoring.sound_faults import TASK_NAMES, short_task_faults, sound_faults
 from edge.scoring.speaker_faults import speaker_faults, too_little_to_score
 from shared.features.catalogue import BY_NAME
 from shared.interview import Interview
 from shared.interview.recipe import Recipe
 from shared.model_file import VISIT_FEATURES, Model, ModelInfo
-from shared.model_file.decision import is_novel
+from shared.model_file.decision import is_novel, novelty_cause
 from shared.model_file.standing import why_no_score
 
 RECIPE_PARTS = {
@@ -104,6 +104,8 @@ def _odd_measurements(values: Mapping[str, float], info: ModelInfo) -> Iterator[
             f"Measurements that carry {share:.0%} of the model's weight could not be made. "
             "If the roles are wrong, swap them with Mend or `edge mend`. If not, go by the measurements."
         )
+    elif why := BEYOND_ROOMS.get(str(novelty_cause(info, row))):
+        yield why
     elif is_novel(info, row):
         yield (
             "The measurements are unlike the model's training data. Check the roles, the microphone and the room. "

@@ -26,6 +26,7 @@ MODEL = "model.onnx"  # the one that scored it
 EARLIER_RESULTS = "result.earlier-*.json"
 VISIT_FEATURES = "visit-features.json"
 EMBEDDINGS = "embeddings.json"
+COPIES = "other-rooms.json"
 SCRATCH = ".analysing-"  # begins the name of a folder in which sound is being heard
 INSIDE = "interview"  # the new interview within such a folder
 

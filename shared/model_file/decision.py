@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from shared.model_file import ModelInfo, Novelty, Screening, Spread, Target, as_float32
+from shared.model_file import Gauge, ModelInfo, Novelty, Screening, Spread, Target, as_float32
 from shared.runtime.errors import InputError
 
 COVERAGE = 0.9
@@ -91,12 +91,43 @@ def strangeness(scores: NDArray[np.float64], absent: NDArray[np.bool_]) -> NDArr
     return np.nansum(terms, axis=-1) / np.maximum(np.isfinite(terms).sum(axis=-1), 1)
 
 
-def novelty_ratio(spreads: Sequence[Spread | None], check: Novelty | None, values: ArrayLike) -> NDArray[np.float64]:
-    """Each row's strangeness as a multiple of the limit."""
+def split_strangeness(
+    scores: NDArray[np.float64], absent: NDArray[np.bool_], leeway: ArrayLike
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """That of the features which rooms leave alone, and that of the rest, whose SDs are widened by their leeway."""
+    widened, moved = scores / np.hypot(1, leeway), np.asarray(leeway) > 0
+    return strangeness(widened[..., ~moved], absent[..., ~moved]), strangeness(widened[..., moved], absent[..., moved])
+
+
+def reading(gauge: Gauge, scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each row of standard scores. A row that lacks them reads nothing."""
+    offsets = np.nan_to_num(scores[..., list(gauge.columns)].clip(-FARTHEST_SDS, FARTHEST_SDS) - gauge.centre)
+    return np.linalg.norm(offsets @ np.array(gauge.axes).T, axis=-1)
+
+
+def _ratios(spreads: Sequence[Spread | None], check: Novelty | None, values: ArrayLike) -> dict[str, NDArray]:
+    """Each check's figure as a multiple of its limit, by the cause that it stands for. "" is no cause that is known."""
     rows = np.asarray(values, dtype=float)
     if check is None:
-        return np.zeros(rows.shape[:-1])
-    return strangeness(standard_scores(spreads, rows), np.isnan(rows) & np.array(check.expected)) / check.limit
+        return {"": np.zeros(rows.shape[:-1])}
+    scores, absent = standard_scores(spreads, rows), np.isnan(rows) & np.array(check.expected)
+    if (rooms := check.rooms) is None:
+        return {"": strangeness(scores, absent) / check.limit}
+    steady, moved = split_strangeness(scores, absent, rooms.leeway)
+    gauged = {cause: reading(gauge, scores) / gauge.limit for cause, gauge in rooms.gauges.items()}
+    return {"": np.maximum(steady / check.limit, moved / rooms.limit), **gauged}
+
+
+def novelty_ratio(spreads: Sequence[Spread | None], check: Novelty | None, values: ArrayLike) -> NDArray[np.float64]:
+    """Each row's strangeness as a multiple of the limit."""
+    return np.max(list(_ratios(spreads, check, values).values()), axis=0)
+
+
+def novelty_cause(info: ModelInfo, values: ArrayLike) -> NDArray[np.str_]:
+    """For each row (or the one row), the gauge that is farthest past its limit, or "" if none is."""
+    ratios = _ratios(info.cohort.overall, info.novelty, values)
+    ratios[""] = np.ones_like(ratios[""])
+    return np.array(list(ratios))[np.argmax(list(ratios.values()), axis=0)]
 
 
 def is_novel(info: ModelInfo, values: ArrayLike) -> NDArray[np.bool_]:

@@ -42,11 +42,39 @@ class Cohort:
 
 
 @dataclass(frozen=True)
+class Gauge:
+    """How far a recording has gone in one way: the length of `axes` times (its standard scores, less `centre`)."""
+
+    columns: tuple[int, ...]
+    centre: tuple[float, ...]
+    axes: tuple[tuple[float, ...], ...]
+    limit: float
+
+
+@dataclass(frozen=True)
+class Rooms:
+    """What a model has learnt from copies of its recordings in other rooms."""
+
+    leeway: tuple[float, ...]  # how many SDs they moved each feature; 0 for one that they left alone
+    limit: float  # of the strangeness of the features that moved, given their leeway
+    gauges: dict[str, Gauge]  # of noise, echo and microphone
+
+    def fits(self, features: int) -> bool:
+        return len(self.leeway) == features and all(
+            set(gauge.columns) <= set(range(features))
+            and {len(part) for part in (gauge.centre, *gauge.axes)} == {len(gauge.columns)}
+            and min(len(gauge.axes), gauge.limit) > 0
+            for gauge in self.gauges.values()
+        )
+
+
+@dataclass(frozen=True)
 class Novelty:
     """What `decision.is_novel` needs beside the cohort's averages."""
 
     limit: float
     expected: tuple[bool, ...]  # the features that nearly everyone had
+    rooms: Rooms | None = None  # if given, `limit` is for the features that rooms leave alone
 
 
 @dataclass(frozen=True)
@@ -93,6 +121,7 @@ class ModelInfo:
             or any(len(part) != len(self.classes) for part in by_class)
             or any(len(part) != len(self.features) for part in by_feature)
             or (self.novelty is not None and len(self.novelty.expected) != len(self.features))
+            or (self.novelty and self.novelty.rooms and not self.novelty.rooms.fits(len(self.features)))
             or min(self.priors, default=1) <= 0
             or (self.screening is not None and not set() < set(self.screening.positive) < set(self.classes))
             or (self.retest is not None and len(self.retest.features) != len(self.features))

@@ -17,6 +17,7 @@ from shared.table.sheet import Sheet, name_key
 
 GAP = "diagnosis_gap_days"  # from the visit to its diagnosis
 FAILED_CHECKS = "failed_checks"
+OTHER_ROOMS = "other_rooms"  # what `shared.features.copies` writes
 # The columns that describe any table's rows, each with its other names in order of preference.
 ALIASES = {
     "age": (
@@ -28,7 +29,7 @@ ALIASES = {
     "site": ("site", "centre", "center", "clinic", "hospital", "redcap data access group"),
     **{
         name: (name,)
-        for name in ("recipe", "simulated", "visit", "date", "split", "first_language", GAP, FAILED_CHECKS)
+        for name in ("recipe", "simulated", "visit", "date", "split", "first_language", GAP, FAILED_CHECKS, OTHER_ROOMS)
     },
 }
 CLINICAL_CLASSES = ("FMD", "ND", "MCI", "HC")
@@ -127,13 +128,19 @@ def usual_names(sheet: Sheet) -> dict[int, str]:
     return {position: name for name in ALIASES if (position := find(sheet, name)) is not None}
 
 
+def read_copies(sheet: Sheet, ignore: Collection[str]) -> NDArray[np.object_] | None:
+    position = None if name_key(OTHER_ROOMS) in map(name_key, ignore) else sheet.find(OTHER_ROOMS)
+    return None if position is None else np.array(sheet.column(position), object)
+
+
 def read_descriptions(sheet: Sheet, but: Collection[str]) -> dict[str, NDArray[np.str_]]:
     """The named columns other than these. Those of `ALIASES` are always there, under their usual names."""
     usual, skipped = usual_names(sheet), set(map(name_key, but))
     return {
         usual.get(position, name): np.array(description(sheet, position))
         for position, name in enumerate(sheet.header)
-        if usual.get(position) != "recipe" and (position in usual or (name and name_key(name) not in skipped))
+        if usual.get(position) not in ("recipe", OTHER_ROOMS)
+        and (position in usual or (name and name_key(name) not in skipped))
     }
 
 

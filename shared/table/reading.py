@@ -77,6 +77,7 @@ def read_table(
         target=outcomes,
         target_name="score" if target_at is None else sheet.header[target_at],
         held_out=held_out,
+        copies=describing.read_copies(sheet, ignore),
         flow=flow,
         codes=subjects,
         lines=np.array(sheet.lines),

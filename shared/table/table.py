@@ -35,6 +35,7 @@ class Table:
     held_out: NDArray[np.bool_] | None = None  # the test rows of a given split, which may lack a class or a target
     codes: NDArray[np.str_] | None = None  # as written, where `subjects` gives copies of a person one code
     lines: NDArray[np.int_] | None = None  # where each row is in the file
+    copies: NDArray[np.object_] | None = None  # the cells of `other_rooms`
     flow: tuple[Step, ...] = ()  # how `edge cohort` came to the file's rows
 
     @property

@@ -7,7 +7,8 @@ from sklearn import metrics as reference
 
 from shared.model_file.decision import novelty_ratio
 from trainer.data import metrics
-from trainer.data.describe import class_spreads, novelty_check, spreads
+from trainer.data.describe import class_spreads, spreads
+from trainer.data.novelty import novelty_check
 from trainer.data.rows import Rows, person_weights
 from trainer.data.splits import assign_folds, people_by_class, sample_people, seeded, shuffle_outcomes
 from trainer.data.thresholds import set_thresholds

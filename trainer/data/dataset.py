@@ -12,6 +12,7 @@ from shared.features.catalogue import BY_NAME
 from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer.data.averages import publishable
+from trainer.data.copies import copied, read_copies
 from trainer.data.rows import Rows
 from trainer.data.scaling import standard_scaler
 from trainer.data.splits import FOLDS, check_classes
@@ -31,6 +32,7 @@ class Dataset:
     sex: NDArray[np.str_] | None = None
     site: NDArray[np.str_] | None = None
     known: NDArray[np.float64] | None = None  # a test's score that speech is compared with
+    copies: NDArray[np.float32] | None = None  # (rows, changes, features): each row in other rooms
     origins: NDArray[np.intp] | None = None  # each row's place in the table
     lines: NDArray[np.int_] | None = None  # and in its file
     target: str | None = None  # the name of the score to estimate, in place of classes
@@ -54,6 +56,7 @@ class Dataset:
             table.sex,
             table.site,
             known,
+            read_copies(table)[0],
             origins=np.arange(len(rows)),
             lines=table.lines,
             target=None if table.target is None else table.target_name,
@@ -83,7 +86,10 @@ class Dataset:
     def without(self, features: Collection[str]) -> "Dataset":
         kept = np.sort(self.columns(features))
         rows = self.rows.with_values(self.rows.values[:, kept])
-        return replace(self, rows=rows, features=tuple(self.features[at] for at in kept))
+        return replace(self, rows=rows, features=tuple(self.features[at] for at in kept), copies=self.copies_of(kept))
+
+    def copies_of(self, columns: NDArray[np.intp]) -> NDArray[np.float32] | None:
+        return None if self.copies is None else self.copies[..., columns]
 
     def columns(self, without: Collection[str] = ()) -> NDArray[np.intp]:
         """The features' positions, in the order of their names."""
@@ -118,10 +124,15 @@ class Dataset:
         return (np.nan_to_num(self.rows.values[:, theirs]) != 0).any(axis=1) if any(theirs) else None
 
     @property
+    def copied(self) -> int:
+        """How many people's copies in other rooms can be learnt from."""
+        return self.rows.take(copied(self.rows, self.copies)).headcount
+
+    @property
     def fingerprint(self) -> str:
         """Changes whenever anything that a trial can see does."""
         described = [None if each is None else each.tolist() for each in (self.age, self.sex, self.site, self.known)]
         digest = hashlib.sha256(repr((self.classes, self.features, self.target, described)).encode())
-        for array in (self.rows.values, self.rows.outcomes, self.rows.people):
-            digest.update(array.tobytes())
+        for array in (self.rows.values, self.rows.outcomes, self.rows.people, self.copies):
+            digest.update(b"" if array is None else array.tobytes())
         return digest.hexdigest()

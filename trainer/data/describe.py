@@ -6,15 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from shared.model_file import FEWEST_PEOPLE, Cohort, Novelty, Retest, Spread
-from shared.model_file.decision import FALSE_ALARMS, standard_scores, strangeness
+from shared.model_file import FEWEST_PEOPLE, Cohort, Retest, Spread
 from trainer.data.averages import moments, publishable, tamed, without_wild
 from trainer.data.rows import Rows, person_weights
-from trainer.data.splits import assign_folds, people_by_class, seeded
+from trainer.data.splits import people_by_class
 
 Spreads = tuple[Spread | None, ...]
-NEARLY_EVERYONE = 0.9
-NOVELTY_FOLDS = 8
 
 
 def spreads(rows: Rows) -> Spreads:
@@ -78,23 +75,3 @@ def retest(rows: Rows, held_out: NDArray | None) -> Retest | None:
     shown = publishable(moves, rows.people[order])[0]
     found = tuple(float(f"{reach * sd:.3g}") if safe else None for sd, safe in zip(sds, shown, strict=True))
     return Retest(people, found[: rows.values.shape[1]], found[rows.values.shape[1] :])
-
-
-def novelty_check(rows: Rows) -> Novelty | None:
-    """The strangeness that 99% of new people stay under, from a log-normal fit to that of held-out training people."""
-    missing = np.isnan(rows.values)
-    expected = np.average(~missing, axis=0, weights=rows.weights) >= NEARLY_EVERYONE
-    folds = assign_folds(rows, NOVELTY_FOLDS, seeded("novelty"))
-    scores = np.zeros(len(rows))
-    for fold in np.unique(folds):
-        held = folds == fold
-        distances = standard_scores(spreads(rows.take(~held)), rows.values[held])
-        scores[held] = strangeness(distances, missing[held] & expected)
-    if rows.headcount < FEWEST_PEOPLE or not scores.any():
-        return None
-    # The offset keeps rows that lie almost on the mean, as happens with few features, from stretching the fit.
-    offset = 0.5 * scores.mean()
-    (mean,), (sd,) = moments(np.log(scores + offset)[:, None], rows.weights)
-    people = rows.headcount
-    reach = stats.t.ppf(1 - FALSE_ALARMS, people - 1) * np.sqrt((people + 1) / (people - 1))
-    return Novelty(float(np.exp(mean + reach * sd) - offset), tuple(expected.tolist()))

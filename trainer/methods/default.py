@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scipy import optimize, special
 
 from trainer.data.rows import Rows
-from trainer.data.scaling import Scaler, robust_scaler
+from trainer.data.scaling import Scaler
 from trainer.data.splits import assign_folds, seeded
+from trainer.data.steadying import Steadying, prepared
 from trainer.data.thresholds import set_thresholds
 from trainer.generators import GENERATORS
 from trainer.methods.experts import averaged, solved_experts, trained_experts
@@ -32,6 +33,7 @@ class Panel:
 
     rows: Rows
     scaler: Scaler
+    steadying: Steadying | None
     scaled: Rows
     parts: list[NDArray[np.bool_]]  # the experts are fitted once without each inner fold, and last of all on everyone
     experts: dict[str, Branch] = field(default_factory=dict)
@@ -60,7 +62,7 @@ class Panel:
         branches = tuple(expert.times(weight) for expert, weight in zip(self.experts.values(), weights, strict=True))
         held_out = special.softmax(np.tensordot(weights, logits, 1) + bias, axis=1)
         return Fitted(
-            Network(rows.values.shape[1], self.scaler, branches, bias.astype(np.float32)),
+            Network(rows.values.shape[1], self.scaler, branches, bias.astype(np.float32), steadying=self.steadying),
             tuple(rows.priors.tolist()),
             set_thresholds(rows, held_out),
             held_out=held_out,
@@ -68,10 +70,9 @@ class Panel:
         )
 
 
-def train_panel(rows: Rows, seed: tuple[int, ...], tick: Tick) -> Panel:
+def train_panel(rows: Rows, seed: tuple[int, ...], tick: Tick, copies: NDArray | None = None) -> Panel:
     """The experts that learn from real rows alone."""
-    scaler, rng = robust_scaler(rows), seeded(*seed, "default")
-    scaled = rows.with_values(scaler(rows.values))
+    (scaler, steadying, scaled), rng = prepared(rows, copies), seeded(*seed, "default")
     folds = assign_folds(rows, inner_folds(rows), rng)
     parts = [folds != fold for fold in range(folds.max() + 2)]
     real = [scaled.take(part) for part in parts]
@@ -82,7 +83,7 @@ def train_panel(rows: Rows, seed: tuple[int, ...], tick: Tick) -> Panel:
         tick()
         return solved | {"DNN": dnn}
 
-    return Panel(rows, scaler, scaled, parts).joined_by(map(experts, real, dnns))
+    return Panel(rows, scaler, steadying, scaled, parts).joined_by(map(experts, real, dnns))
 
 
 def with_generators(panel: Panel, seed: tuple[int, ...], tick: Tick) -> Panel:

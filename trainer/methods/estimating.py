@@ -13,8 +13,8 @@ from scipy import special
 
 from trainer.data.averages import moments
 from trainer.data.rows import Rows
-from trainer.data.scaling import robust_scaler
 from trainer.data.splits import assign_folds, seeded
+from trainer.data.steadying import prepared
 from trainer.methods import views
 from trainer.methods.experts import WAVE_FREQUENCY, last_units, waves
 from trainer.methods.kinds import inner_folds
@@ -30,10 +30,12 @@ OWN_SHARE = 0.25  # of a person's error, times the variance explained: little en
 UNLIMITED = (-1e30, 1e30)
 
 
-def fit_estimator(rows: Rows, scale: tuple[float, float] | None, seed: tuple[int, ...], tick: Tick) -> Fitted:
-    scaler = robust_scaler(rows)
+def fit_estimator(
+    rows: Rows, scale: tuple[float, float] | None, seed: tuple[int, ...], tick: Tick, copies: NDArray | None = None
+) -> Fitted:
+    scaler, steadying, scaled = prepared(rows, copies)
     (mean,), (sd,) = moments(rows.outcomes[:, None], rows.weights)
-    scaled = rows.with_values(scaler(rows.values)).with_outcomes((rows.outcomes - mean) / (sd or 1))
+    scaled = scaled.with_outcomes((rows.outcomes - mean) / (sd or 1))
     folds = assign_folds(rows, inner_folds(rows), seeded(*seed, "default"))
 
     paths: dict[str, NDArray] = {}  # by expert: held-out estimates (rows, penalties)
@@ -58,7 +60,7 @@ def fit_estimator(rows: Rows, scale: tuple[float, float] | None, seed: tuple[int
     tick()
     limits = scale or UNLIMITED
     return Fitted(
-        Network(rows.values.shape[1], scaler, tuple(branches), np.array([mean], np.float32), limits),
+        Network(rows.values.shape[1], scaler, tuple(branches), np.array([mean], np.float32), limits, steadying),
         held_out=(mean + sd * held_out @ list(shares.values())).clip(*limits)[:, None],
         choice={name: round(share, 3) for name, share in shares.items()},
     )

@@ -32,9 +32,12 @@ class Experts(Method):
 
     generated: bool = True
     without: str | None = None  # features whose names hold this are left out
+    rooms: bool = True  # it learns from the copies in other rooms
     exportable = True
 
     def applies(self, dataset: Dataset) -> bool:
+        if not (self.rooms or dataset.copied):
+            return False  # it would be the default over again
         return super().applies(dataset) and (not self.without or 0 < len(self.columns(dataset)) < len(dataset.features))
 
     def columns(self, dataset: Dataset) -> NDArray[np.intp]:
@@ -42,16 +45,19 @@ class Experts(Method):
 
     def stacks(self, dataset: Dataset) -> set[Hashable]:
         count = inner_folds(dataset.rows) + 1 + (len(GENERATORS) if self.generated and not dataset.target else 0)
-        return {(self.without, stack) for stack in range(count)}
+        return {(self.without, self.rooms, stack) for stack in range(count)}
 
     def fit(self, lesson: Lesson) -> Fitted:
         from trainer.methods.default import train_panel, with_generators
         from trainer.methods.estimating import fit_estimator
 
         rows = self.inputs(lesson.dataset)
+        copies = lesson.dataset.copies_of(self.columns(lesson.dataset)) if self.rooms else None
         if lesson.dataset.target:
-            return fit_estimator(rows, scale_of(lesson.dataset.target), lesson.seed, lesson.tick)
-        panel = lesson.once(("panel", self.without), lambda: train_panel(rows, lesson.seed, lesson.tick))
+            return fit_estimator(rows, scale_of(lesson.dataset.target), lesson.seed, lesson.tick, copies)
+        panel = lesson.once(
+            ("panel", self.without, self.rooms), lambda: train_panel(rows, lesson.seed, lesson.tick, copies)
+        )
         if self.generated:
             panel = with_generators(panel, lesson.seed, lesson.tick)
         return panel.combined()

@@ -33,6 +33,7 @@ METHODS: dict[str, Method] = {
         Confound("age-sex", "Age and sex alone", "linear", Dataset.age_and_sex),
         Confound("empty-cells", "Which cells are empty, alone", "linear", Dataset.empty_cells, for_scores=True),
         Confound("site", "Site alone", "linear", Dataset.which_site, for_scores=True),
+        Experts("default-one-room", "Default, no other rooms", rooms=False, for_scores=True),
         Experts("default-no-mfcc", "Default, no MFCCs", without="mfcc", for_scores=True),
     )
 }

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from shared.model_file import ROWS_AT_ONCE, as_float32
 from trainer.data.scaling import FARTHEST, Scaler
+from trainer.data.steadying import Steadying
 from trainer.networks.runtime import tf
 
 Array = NDArray[np.float32]
@@ -69,6 +70,7 @@ class Network:
     branches: tuple[Branch, ...]
     bias: Array
     limits: tuple[float, float] | None = None  # if given, it estimates a score within them, and not classes
+    steadying: Steadying | None = None
 
     def __call__(self, raw: tf.Tensor) -> tf.Tensor:
         chosen = tf.gather(raw, self.scaler.columns, axis=1)
@@ -83,6 +85,8 @@ class Network:
         return replace(self, features=features, scaler=scaler)
 
     def logits(self, scaled: tf.Tensor) -> tf.Tensor:
+        if self.steadying:
+            scaled += tf.matmul(tf.gather(scaled, self.steadying.moved, axis=1), self.steadying.change)
         return sum((branch(scaled) for branch in self.branches), start=tf.constant(self.bias))
 
     def predict(self, values: NDArray[np.floating]) -> NDArray[np.float64]:

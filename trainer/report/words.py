@@ -137,6 +137,10 @@ def _answers(summary: Findings) -> Iterator[str]:
             yield f"At a site that it had not learnt from, it scored {scale.figure(away.figure)}."
         if sites.skipped:
             yield f"Not tested as a new site: {', '.join(sites.skipped)}."
+    if summary.copied:
+        yield f"It also learnt from {summary.copied} people's sound in simulated rooms. Only originals were scored."
+    elif summary.copied == 0:
+        yield "It learnt from no other rooms, so another microphone can move a score. `edge cohort` simulates them."
     if compared := summary.comparison:
         yield _added(compared, summary.method, scale)
     if summary.left_out:

@@ -17,7 +17,8 @@ from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer.data import metrics
 from trainer.data.dataset import Dataset
-from trainer.data.describe import describe_cohort, novelty_check, retest, spreads
+from trainer.data.describe import describe_cohort, retest, spreads
+from trainer.data.novelty import novelty_check
 from trainer.data.repeatable import repeatable
 from trainer.data.rows import Rows
 from trainer.data.splits import FOLDS, check_classes
@@ -195,5 +196,5 @@ def _fit_on_everyone(
     if chosen == ADAPTED:
         return fit_correction(model, rows).wrap(model), info
     assert local.exported and local.importance is not None
-    importance = rounded_shares(local.importance)
-    return local.exported.graph, replace(info, simulated=table.simulated, lineage=(), importance=importance)
+    info = replace(info, importance=rounded_shares(local.importance), novelty=local.exported.novelty)
+    return local.exported.graph, replace(info, simulated=table.simulated, lineage=())

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from shared.runtime.errors import InputError
 from shared.table import Table
 from trainer.data.averages import without_wild
+from trainer.data.copies import note_unused
 from trainer.data.dataset import Dataset
 from trainer.data.scales import scale_of
 from trainer.data.splits import FOLDS
@@ -61,6 +62,7 @@ def design_study(
     if held_out.all() or not labelled[~held_out].all():
         raise InputError("Every row needs a class or a score, but for the test rows of a `split=`. Fill them in.")
     check_scores(table)
+    note_unused(table)
     # Unlabelled people get a stand-in, which nothing reads.
     everyone = Dataset.of(replace(table, labels=np.where(labelled, table.labels, table.labels[labelled][0])), known)
     labelled, held_out = labelled[everyone.origins], held_out[everyone.origins]

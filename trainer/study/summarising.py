@@ -5,9 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from shared.features import copies
 from shared.model_file import FEWEST_PEOPLE
 from trainer.data import metrics
+from trainer.data.dataset import Dataset
 from trainer.data.splits import people_by_class
+from trainer.methods.kinds import Experts
+from trainer.methods.registry import METHODS
 from trainer.study.design import Design
 from trainer.study.groups import score_groups, usual_groups
 from trainer.study.participants import flow, table_1
@@ -33,6 +37,7 @@ def summarise(design: Design, found: Predictions, methods: tuple[str, ...]) -> S
         "tested": found.headcount,
         "rows": len(dataset.rows),
         "features": len(dataset.features),
+        "copied": _copied(dataset, lead),
         "differences": [difference(found, lead, other) for other in methods[1:]],
         "groups": score_groups(found, lead, usual_groups(dataset)),
         "importance": leading_features(dataset.features, np.mean(importance, axis=0)) if importance else {},
@@ -67,6 +72,13 @@ def summarise(design: Design, found: Predictions, methods: tuple[str, ...]) -> S
         augmentation=[difference(found, *pair) for pair in AUGMENTATION_PAIRS if set(pair) <= set(methods)],
         curves=curves(found),
     )
+
+
+def _copied(dataset: Dataset, lead: str) -> int | None:
+    method = METHODS.get(lead)
+    if not isinstance(method, Experts) or set(dataset.features).isdisjoint(copies.NAMES):
+        return None
+    return dataset.copied if method.rooms else 0
 
 
 def leading_features(features: tuple[str, ...], shares: NDArray) -> dict[str, float]:

@@ -101,6 +101,7 @@ class Findings:
     versions: dict[str, str]
     options: dict[str, str | int | float] = field(default_factory=dict)
     choice: dict[str, str | float] = field(default_factory=dict)  # what the exported model's method settled on
+    copied: int | None = None  # people whose copies in other rooms `method` learnt from, if it could have
     permutation: Permutation | None = None
     sites: Sites | None = None
     comparison: Comparison | None = None

@@ -3,8 +3,9 @@
 import numpy as np
 
 from shared.model_file.decision import in_set, novelty_ratio
-from trainer.data.describe import describe_cohort, novelty_check, retest, spreads
+from trainer.data.describe import describe_cohort, retest, spreads
 from trainer.data.metrics import macro_f1
+from trainer.data.novelty import novelty_check
 from trainer.data.repeatable import repeatable
 from trainer.data.thresholds import interval_reach, screening_threshold
 from trainer.methods.method import Fitted, Lesson, Method, Tick
@@ -63,7 +64,7 @@ def _explain(job: TrialJob, method: Method, fitted: Fitted, trial: Trial) -> Non
     assert isinstance(fitted.model, Network)
     rows, network = job.train.rows, fitted.model.within(method.columns(job.train), len(job.train.features))
     averaged = rows if fitted.averaged is None else rows.take(np.isin(rows.people, fitted.averaged))
-    novelty = novelty_check(averaged)
+    novelty = novelty_check(averaged, job.train.copies if network.steadying else None, job.train.features)
     trial.importance = network.importance(rows.values)
     trial.novel = novelty_ratio(spreads(averaged), novelty, job.test.rows.values) > 1
     if job.export:

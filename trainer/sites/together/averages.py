@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from shared.model_file import FEWEST_PEOPLE
 from trainer.data.averages import count_people, middle_values, moments, publishable, tamed
-from trainer.data.describe import NEARLY_EVERYONE
+from trainer.data.novelty import NEARLY_EVERYONE
 from trainer.data.rows import Rows
 from trainer.data.scaling import robust_scaler
 from trainer.sites.together.groups import class_mix, form_groups
