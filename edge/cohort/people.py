@@ -27,7 +27,7 @@ def listed(
     }
     for recording in recordings:
         saved = is_saved(recording.path)
-        file = Path(read_source(recording.path).path or "") if saved else recording.path
+        file = read_source(recording.path).file if saved else recording.path
         recording = recording if saved else _as_stored(recording, known)
         rivals = []
         if recording.named_by == "name":
@@ -74,7 +74,7 @@ def without_namesakes(entries: Sequence[Entry], notes: list[Note]) -> list[Entry
         given: dict[Origin, set[Origin]] = defaultdict(set)
         guessed: dict[Origin, set[Origin]] = defaultdict(set)
         for entry in own:
-            file, code = entry.file if entry.file.is_absolute() else entry.folder, entry.visit.subject
+            file, code = entry.file if entry.source.has_place else entry.folder, entry.visit.subject
             (guessed if was_guessed(entry.source, code) else given)[origin(entry.folder, code)].add(origin(file, code))
         stores = {*given, *guessed}
         if any(len(guessed[store] - given[store]) > 1 for store in stores):

@@ -290,9 +290,11 @@ def test_the_sheet_puts_earlier_guesses_right_for_good(record, cohort, tmp_path)
     assert "4 done before" in analyse(tmp_path / "in").stderr and codes() == ["P1", "P1", "S1-V01", "S1-V02"]
 
 
-def test_namesakes_that_an_earlier_release_merged_wait_for_someones_word(add, cohort, tmp_path):
+@pytest.mark.parametrize("path_of", ["/{}/{}.wav", r"C:\{}\{}.wav"], ids=["from Linux", "from Windows"])
+def test_namesakes_that_an_earlier_release_merged_wait_for_someones_word(add, cohort, tmp_path, path_of):
     folders = [add("P01"), add("P01"), add("P02")]
-    for folder, path in zip(folders, ("/york/P01.wav", "/leeds/P01.wav", "/york/P02.wav"), strict=True):
+    for folder, place in zip(folders, (("york", "P01"), ("leeds", "P01"), ("york", "P02")), strict=True):
+        path = path_of.format(*place)
         write_record(folder / "source.json", Source(path, path, format_version=1))
     sheet = "subject,label\nP01,ND\nP02,HC\n"
     rows, printed = cohort(sheet)
