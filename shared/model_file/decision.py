@@ -102,7 +102,8 @@ def split_strangeness(
 def reading(gauge: Gauge, scores: NDArray[np.float64]) -> NDArray[np.float64]:
     """For each row of standard scores. A row that lacks them reads nothing."""
     offsets = np.nan_to_num(scores[..., list(gauge.columns)].clip(-FARTHEST_SDS, FARTHEST_SDS) - gauge.centre)
-    return np.linalg.norm(offsets @ np.array(gauge.axes).T, axis=-1)
+    along = offsets @ np.array(gauge.axes).T
+    return along[..., 0] if len(gauge.axes) == 1 else np.linalg.norm(along, axis=-1)
 
 
 def _ratios(spreads: Sequence[Spread | None], check: Novelty | None, values: ArrayLike) -> dict[str, NDArray]:

@@ -43,7 +43,7 @@ class Cohort:
 
 @dataclass(frozen=True)
 class Gauge:
-    """How far a recording has gone in one way: the length of `axes` times (its standard scores, less `centre`)."""
+    """How far a row's standard scores lie from `centre`: along one axis, with its sign, or in the space of several."""
 
     columns: tuple[int, ...]
     centre: tuple[float, ...]

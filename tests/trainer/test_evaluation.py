@@ -17,7 +17,7 @@ def test_on_noise_every_method_is_at_chance_though_each_persons_visits_are_alike
     table = made_up_table(signal=0, visits=3, age=np.repeat(rng.normal(70, 5, 60), 3))
     result = evaluate(replace(table, features=(*table.features[:-1], "mfcc_1")), repeats=1)
     assert list(result.summary.methods) == [
-        name for name, method in METHODS.items() if method.for_classes and name != "site"
+        name for name, method in METHODS.items() if method.for_classes and name not in ("site", "default-one-room")
     ]
     for name, score in result.summary.methods.items():
         assert score.interval[0] < 0.5, name

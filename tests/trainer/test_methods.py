@@ -21,7 +21,9 @@ def lessons(table, made_up_table):
         table = replace(
             table, features=(*table.features[:-1], "mfcc_1"), site=np.resize(["a", "b", "c"], len(table.labels))
         )
-        return Dataset.of(replace(table, target=20 + 3 * table.values[:, 0] if score else None))
+        found = Dataset.of(replace(table, target=20 + 3 * table.values[:, 0] if score else None))
+        copies = found.rows.values[:, None] + np.outer([0.5, -1, 1, 2], np.arange(12) > 9)  # rooms move the last two
+        return replace(found, copies=copies.astype(np.float32))
 
     new = made_up_table(400, seed=5)
     return {score: (Lesson(dataset(table, score), (0,)), dataset(new, score)) for score in (False, True)}

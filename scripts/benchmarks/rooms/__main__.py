@@ -92,7 +92,7 @@ def main(
     shown = np.array([part == "design" or one.is_aside for one in people])
     asked: dict[str, Condition] = {"clean": np.asarray, **known[part], **known["beyond"]}
     versions = {name: np.full((len(people), len(NAMES)), np.nan) for name in asked}
-    versions |= {name + AFRESH: versions[name].copy() for name in ("clean", *known[part]) if afresh}
+    versions |= {name + AFRESH: versions[name].copy() for name in asked if afresh}
     at_home = home, (asked | known["design"])[home]
     values, cells, failed = [], [], dict.fromkeys(asked, 0)
     for at, one in enumerate(people):
