@@ -24,7 +24,7 @@ from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE, Interview, Segment, Visit
 from shared.interview.recipe import Recipe
 
-RNG = np.random.default_rng(0)
+RNG = np.random.default_rng(1)
 MIXES = {  # how much of each speaker reaches each channel
     "a speaker to a channel": [[1, 0], [0, 1]],
     "with bleed at -16 dB": [[1, 0.16], [0.16, 1]],

@@ -74,6 +74,16 @@ def test_a_gate_loses_nothing_unless_it_cuts_a_word_or_stays_shut_too_long():
     assert losses(muted(gated, 12, 25), questions=(Question("a", "animals", 10, 13, 23),)) == [(12, 13)]
 
 
+def test_a_brief_blank_in_a_very_quiet_room_is_lost_unless_the_line_blanks_time_and_again():
+    sound = muted(talk(room=1.5e-4), 13, 13.4)
+    assert losses(sound) == [(13, 0.4)]
+    assert losses(muted(muted(sound, 23, 23.1), 33, 33.1)) == []
+
+
+def test_a_gate_that_shuts_on_louder_sound_than_it_ever_does_has_lost_some():
+    assert losses(muted(talk(room=0), 11.6, 15)) == [(11.6, 3.4)]
+
+
 def test_zeros_between_spliced_turns_are_no_loss():
     clip = talk(2)[RATE:-RATE]  # cut in mid-word, and with the room in it
     segments = tuple(Segment(10 * turn, 10 * turn + 8, ("agent", "patient")[turn % 2]) for turn in range(4))

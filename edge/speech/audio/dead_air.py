@@ -9,6 +9,7 @@ from edge.speech.audio.tape import FULL_SCALE, Tape
 from edge.speech.frames import FRAME, to_frames, to_seconds
 from shared.interview import rounded
 
+BLANK = 0.3  # rounding to 16 bits hides anything fainter
 DEAD = 1.2  # covers dither, and what codecs make of zeros
 MOST_DEAD = 4.0  # a muted amplifier still hisses, which shows in a room that is `CLEARLY` louder
 CLEARLY = 8.0
@@ -34,6 +35,10 @@ class Stretch:
     @property
     def length_s(self) -> float:
         return rounded(self.end_s - self.start_s)
+
+    @property
+    def is_blank(self) -> bool:
+        return self.level <= BLANK
 
     @property
     def touches_speech(self) -> bool:
@@ -73,7 +78,7 @@ def find_dead_air(tape: Tape, passed_over: Iterable[Span] = ()) -> DeadAir:
         Stretch(
             to_seconds(start),
             to_seconds(stop),
-            max(float(np.median(levels[start:stop])), DEAD / 4),  # rounding to 16 bits hides anything fainter
+            max(float(np.median(levels[start:stop])), BLANK),
             float(shares[max(start - _EDGE, 0) : start].max(initial=0)),
             float(shares[stop : stop + _EDGE].max(initial=0)),
             at_an_end=start == 0 or stop == len(levels),

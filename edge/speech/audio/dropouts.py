@@ -4,6 +4,7 @@ A working microphone always hears the room. But noise gates, telephones, speech 
 silences as zeros too, so each stretch is judged by how the rest of the recording sounds when nobody speaks.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -19,6 +20,8 @@ LONGEST_JOIN_S = 5.0  # between spliced clips
 LONGEST_PADDING_S = 10.0
 LONGEST_PADDING_IN_TASK_S = 3.0
 LONGEST_GATED_S = 30.0  # by then a breath, a chair or the interviewer has opened any gate
+_FEWEST_SHUTTINGS, _SELDOM = 4, 2
+_FADED = 0.1  # of the level of loud speech
 
 
 def with_dropouts(interview: Interview, tape: Tape) -> Interview:
@@ -41,6 +44,8 @@ def _lost(air: DeadAir, prompts: Sequence[Span], interview: Interview) -> Iterat
     gated = _is_gated(inner, air.room_count) or _shuts_after_prompts(inner, prompts)
     joins = _joins(inner, air.room_count, interview.segments)
     longest_gated_s = min(LONGEST_JOIN_S * (len(inner) - 1), LONGEST_GATED_S)  # a few stretches prove little
+    loudest_shutting = _loudest_shutting(inner)
+    seldom_blank = air.room_count and sum(each.is_blank for each in inner) <= _SELDOM  # a phone blanks many
     failing = sum(each.touches_speech for each in inner if each not in joins) > 1
     timed = [question for question in interview.questions if question.task in ("animals", "letter")]
     for stretch in air.stretches:
@@ -51,12 +56,14 @@ def _lost(air: DeadAir, prompts: Sequence[Span], interview: Interview) -> Iterat
         elif gated and stretch.at_an_end:
             is_lost = stretch.length_s > max(longest_gated_s, LONGEST_PADDING_S)
         elif gated:
-            is_lost = (stretch.cuts_speech and stretch.length_s >= MIN_PAUSE_S) or stretch.length_s > longest_gated_s
+            cuts_in = stretch.cuts_speech or stretch.before > loudest_shutting
+            is_lost = (cuts_in and stretch.length_s >= MIN_PAUSE_S) or stretch.length_s > longest_gated_s
         elif stretch.at_an_end:
             ends_task = stretch.start_s and any(_shared_s(stretch, task) > LONGEST_PADDING_IN_TASK_S for task in timed)
             is_lost = bool(ends_task) or stretch.length_s > LONGEST_PADDING_S
         else:
-            least_s = _least_loss_s(air.room_level / stretch.level)
+            stands_out = stretch.is_blank and seldom_blank
+            least_s = MIN_PAUSE_S if stands_out else _least_loss_s(air.room_level / stretch.level)
             is_lost = failing or stretch.touches_speech or stretch.length_s >= least_s
         if is_lost:
             yield stretch
@@ -70,6 +77,13 @@ def _is_gated(stretches: Sequence[Stretch], room_count: int) -> bool:
     in_place_of_room = len(shut) > max(1, 4 * room_count, 6 * sum(each.cuts_speech for each in shut))
     time_and_again = len(pauses) > max(5, 10 * sum(each.touches_speech for each in stretches))
     return in_place_of_room or time_and_again
+
+
+def _loudest_shutting(stretches: Sequence[Stretch]) -> float:
+    """The level above which this gate does not shut, going by its other silences. Clips may end at any level."""
+    levels = sorted(each.before for each in stretches)
+    usual = levels[-2 - len(levels) // 20] if len(levels) > _FEWEST_SHUTTINGS else math.inf
+    return max(2 * usual, _FADED) if usual < _FADED else math.inf
 
 
 def _shuts_after_prompts(stretches: Sequence[Stretch], prompts: Sequence[Span]) -> bool:
