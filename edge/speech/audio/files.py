@@ -113,7 +113,8 @@ def _resampled(frames: Iterable, path: Path) -> Iterator[np.ndarray]:
             if not np.isfinite(block).all():
                 raise InputError(f"{path} holds samples that are not numbers. Export it again as 16-bit WAV.")
             if rate != SAMPLE_RATE:
-                resampler = resampler or soxr.ResampleStream(rate, SAMPLE_RATE, block.shape[1])
+                # In double precision, so that every system gives the same samples.
+                resampler = resampler or soxr.ResampleStream(rate, SAMPLE_RATE, block.shape[1], quality="VHQ")
             yield resampler.resample_chunk(block) if resampler else block
     if resampler:
         yield resampler.resample_chunk(block[:0], last=True)
