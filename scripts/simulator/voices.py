@@ -46,8 +46,8 @@ class Voice:
 
 @cache
 def _piper(name: str) -> PiperVoice:
-    file = f"en_US-{name}-medium.onnx"
-    remote = f"en/en_US/{name}/medium/{file}"
+    accent, quality = ("en_GB", "high") if name == "cori" else ("en_US", "medium")
+    remote = f"en/{accent}/{name}/{quality}/{accent}-{name}-{quality}.onnx"
     hub = _OneVoice(AGENT.repo, AGENT.revision, (remote, f"{remote}.json"))
     path = hub.fetch() / remote
     voice, options = PiperVoice.load(path), onnxruntime.SessionOptions()

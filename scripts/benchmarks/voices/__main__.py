@@ -1,9 +1,11 @@
 """Errors of speaker and role, and how often they withhold the score. All but the calls and meetings is made up.
 
-python -m scripts.benchmarks.voices ../shared/data aside [--voice-model CAMPPLUS.onnx]     # needs piper-tts
+python -m scripts.benchmarks.voices ../shared/data aside [--voice-model CAMPPLUS.onnx] [--miscounted]
+
+It needs piper-tts, and flite for the set-aside part.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import typer
@@ -23,13 +25,28 @@ from shared.interview.recipe import BUILT_IN_VOICES
 from shared.runtime.threads import one_blas_thread
 
 
-def judged(talk: Talk, speech: Speech, model: voice_models.VoiceModel) -> Score:
-    """With no count of voices, and no samples but those in the talk's log."""
+def judged(talk: Talk, speech: Speech, model: voice_models.VoiceModel, count: int | None) -> Score:
+    """With no samples but those in the talk's log."""
     with one_blas_thread(), soundtrack(talk) as track:
-        voices = Speakers(track.read, model, None).settle(speech)
-        found = attribute(speech.spoken, voices, [start_s for start_s, _ in track.played()])
+        voices = Speakers(track.read, model, count).settle(speech)
+        found = attribute(speech.spoken, voices, speech.prompts_s)
         background_s = background_talk_s(speech.pieces, found.words, found.segments, track.read)
     return score(talk, voices.turns, found, bool(found.doubt or background_s))
+
+
+def _trials(talk: Talk, *, miscounted: bool) -> Iterator[tuple[list[str], int | None]]:
+    """The rows to which the talk adds, and the count of voices that is given."""
+    voices, is_twin = {turn.voice for turn in talk.truth}, talk.kind.startswith("twin")
+    if talk.kind in ("television", "terse calls"):  # with a television, withholding is right whoever has the words
+        yield [talk.kind], None
+        return
+    family = "real" if talk.is_real else "twins" if is_twin else "interviews" if "patient" in voices else "splices"
+    yield [f"**{family}**", f"{family}: {talk.kind}"], None
+    if miscounted and "patient" in voices and not is_twin:
+        heard = len(voices) - bool(talk.log)
+        yield ["one voice too many is given"], heard + 1
+        if heard > 1:
+            yield ["one voice too few is given"], heard - 1
 
 
 def _row(name: str, scores: Sequence[Score]) -> str:
@@ -47,16 +64,16 @@ def main(
     part: Part,
     voice_model: str = BUILT_IN_VOICES,
     whisper: str = "base.en",
+    miscounted: bool = False,
     seed: int = 0,
     cache: Path = CACHE,
 ) -> None:
     model, groups = voice_models.load(resolve(voice_model)), dict[str, list[Score]]()
     for talk, speech in talks(data, part, seed, from_identity(whisper).identity, cache):
-        scored = judged(talk, speech, model)
-        family = "real" if talk.is_real else "splices" if scored.is_wrong is None else "interviews"
-        # With a television, withholding is right whether or not the words are the patient's.
-        for name in [talk.kind] if talk.kind == "television" else [f"**{family}**", f"{family}: {talk.kind}"]:
-            groups.setdefault(name, []).append(scored)
+        for names, count in _trials(talk, miscounted=miscounted):
+            scored = judged(talk, speech, model, count)
+            for name in names:
+                groups.setdefault(name, []).append(scored)
     print("| talks | count | to the wrong speaker | voices of 5 s found | wrong, withheld | right, withheld |")
     print("|---|---|---|---|---|---|", *(_row(*group) for group in sorted(groups.items())), sep="\n")
 

@@ -7,7 +7,11 @@ import numpy as np
 
 Part = Literal["fit", "tune", "aside"]
 
-PIPER: dict[Part, tuple[str, str]] = {"tune": ("ljspeech", "john"), "aside": ("kristin", "norman")}
+FLITE = ("slt", "rms", "awb")  # the other synthetic voices are Piper's
+SYNTHETIC: dict[Part, tuple[str, ...]] = {
+    "tune": ("ljspeech", "john", "kristin", "norman"),
+    "aside": ("cori", "bryce", *FLITE),
+}
 _TUNING_READERS = 18
 
 

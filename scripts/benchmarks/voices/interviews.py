@@ -1,118 +1,89 @@
-"""Made-up interviews in Piper's voices, for the roles."""
+"""Made-up interviews in synthetic voices, for the roles."""
 
-import tomllib
+import io
+import re
+import subprocess
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import soundfile
+import soxr
 
 from edge.speech.setup import VoiceTurn
 from scripts.benchmarks.voices import cast
+from scripts.benchmarks.voices.dialogues import DIALOGUES, Writer
 from scripts.benchmarks.voices.scene import Line, Talk, staged
 from scripts.simulator.voices import Voice
-from shared.interview import Event
+from shared.interview import SAMPLE_RATE, Event
 
-KINDS = (
-    *("plain", "one word", "quick turns", "talkative companion", "companion first"),
-    *("encouraged list", "picture", "television", "samples", "late companion", "lone list"),
-)
-_LOGGED = ("samples", "late companion")  # the laptop asks, and the patient has given a sample
 _SAMPLE = ("It's a garden on a windy day.", "The girl is watering a flower pot,", "A boy is climbing a ladder,")
 
-Said = tuple[str, str]  # the role and the text
+
+@dataclass(frozen=True)
+class Setting:
+    dialogue: str
+    twin: str | None = None  # who has the patient's own voice, or one within 6% of it in pitch and size
+    sampled: tuple[str, ...] = ()  # who gave a sample; if anyone did, the laptop asks
 
 
-@cache
-def _texts() -> tuple[dict[str, Any], dict[str, Any]]:
-    here = Path(__file__).parent
-    ours, stories = here / "lines.toml", here.parents[1] / "simulator" / "phrases.toml"
-    return tomllib.loads(ours.read_text(encoding="utf-8")), tomllib.loads(stories.read_text(encoding="utf-8"))
+KINDS = {
+    **{name: Setting(name) for name in DIALOGUES},
+    "quick turns": Setting("plain"),
+    "television": Setting("plain"),
+    "samples": Setting("talkative companion", sampled=("patient", "companion")),
+    "late companion, no sample": Setting("late companion", sampled=("patient",)),
+    "twin: interviewer": Setting("plain", "agent"),
+    "twin: interviewer, one word": Setting("one word", "agent"),
+    "twin: companion": Setting("talkative companion", "companion"),
+    "twin: late companion, no sample": Setting("late companion", "companion", ("patient",)),
+}
 
 
-def _one(choices: str, rng: np.random.Generator) -> str:
-    return str(rng.choice(choices.split("|")))
+def _say(voice: Voice, text: str) -> np.ndarray:
+    if voice.name not in cast.FLITE:
+        return voice.say(text)
+    command = ["flite", "-voice", voice.name, "-t", text, "-o", "/dev/stdout"]
+    sound, rate = soundfile.read(io.BytesIO(subprocess.run(command, capture_output=True, check=True).stdout))
+    audible = np.flatnonzero(np.abs(sound) > 0.025 * np.abs(sound).max())
+    return soxr.resample(sound[audible[0] : audible[-1]], rate * voice.speed, SAMPLE_RATE)
 
 
-def _story(topic: str, phrases: int, rng: np.random.Generator) -> list[Said]:
-    return [("patient", text) for text in str(rng.choice(_texts()[1][topic]["stories"])).split("|")[:phrases]]
+def _voices(part: cast.Part, twin: str | None, rng: np.random.Generator) -> dict[str, Voice]:
+    """Half the time, the patient and one other share a voice, played 12% to 20% apart."""
+    people = ("patient", "agent", "companion", "colleague")
+    names = rng.permutation(cast.SYNTHETIC[part]).tolist()
+    voices = {who: Voice(name, rng.uniform(0.92, 1.08)) for who, name in zip(people, names, strict=False)}
+    if twin or rng.random() < 0.5:
+        apart = (rng.choice([1, 1.015, 1.03]) if twin else rng.uniform(1.06, 1.095)) ** rng.choice([-1, 1])
+        voices |= {"patient": Voice(names[0], apart), twin or people[rng.integers(1, 3)]: Voice(names[0], 1 / apart)}
+    return voices
 
 
-def _list(rng: np.random.Generator) -> Iterator[Said]:
-    lines = _texts()[0]
-    yield "agent", _one(lines["set_animals"], rng)
-    for at, animal in enumerate(rng.permutation(lines["animals"].split("|"))[: rng.integers(7, 13)].tolist()):
-        yield "patient", animal
-        if at % 4 == 3:
-            yield "agent", _one(lines["encourage"], rng)
-    yield "agent", lines["stop"]
-
-
-def _conversation(kind: str, rng: np.random.Generator) -> Iterator[Said]:
-    lines, stories = _texts()
-    topics = [topic for topic in lines if isinstance(lines[topic], dict)]
-    manner, terse = _one("for_them|about_them", rng), kind == "one word" or (kind == "samples" and rng.random() < 0.5)
-    for at, topic in enumerate(topics if terse else sorted(rng.permutation(topics)[:5], key=topics.index)):
-        yield "agent", _one(lines[topic]["ask"], rng)
-        own = _story(topic, int(rng.integers(1, 4)), rng)
-        theirs = [("companion", lines[topic][manner])]
-        if terse:
-            own = [("patient", _one(lines[topic]["short"], rng))]
-        elif kind in ("talkative companion", "companion first"):
-            own = [("patient", _one(f"{lines[topic]['short']}|{stories['any']['dont_know']}|{own[0][1]}", rng))]
-        if kind == "companion first" and rng.random() < 0.6:
-            yield from theirs + own
-        elif kind in ("talkative companion", "companion first") or (kind in _LOGGED and at > 2):
-            yield from own + theirs
-        else:
-            yield from own
-        if kind not in _LOGGED and rng.random() < 0.25:
-            yield "agent", _one(lines["thanks"], rng)
-
-
-def _said(kind: str, rng: np.random.Generator) -> list[Said]:
-    if kind == "encouraged list":
-        return list(_list(rng))
-    if kind == "lone list":
-        return [said for said in (*_list(rng), *_story("news", int(rng.integers(3)), rng)) if said[0] == "patient"]
-    if kind == "picture":
-        told, probe = _story("picture", 12, rng), [("agent", _one(_texts()[0]["probe"], rng))]
-        return [("agent", _texts()[0]["set_picture"]), *told[:8], *probe, *told[8:]] if rng.random() < 0.6 else told
-    sampled = {"samples": ("patient", "companion"), "late companion": ("patient",)}.get(kind, ())
-    return [*((role, text) for role in sampled for text in _SAMPLE), *_conversation(kind, rng)]
-
-
-def _voices(part: cast.Part, rng: np.random.Generator) -> dict[str, Voice]:
-    """Two of the three people share a Piper voice, played 12% to 20% apart in pitch and size."""
-    one, other = rng.permutation(cast.PIPER[part]).tolist()
-    apart = rng.uniform(1.06, 1.095)
-    voices = [Voice(one, 1 / apart), Voice(one, apart), Voice(other, rng.uniform(0.92, 1.08))]
-    return dict(zip(rng.permutation(["patient", "agent", "companion"]).tolist(), voices, strict=True))
-
-
-def _log(truth: list[VoiceTurn]) -> Iterator[Event]:
-    first = next(at for at, turn in enumerate(truth) if turn.voice == "agent")
-    for at in range(0, first, len(_SAMPLE)):
+def _log(truth: list[VoiceTurn], sampled: tuple[str, ...]) -> Iterator[Event]:
+    for at in range(0, len(sampled) * len(_SAMPLE), len(_SAMPLE)):
         yield Event("voice_start", truth[at].start_s - 0.1, role="companion" if at else "patient")
         yield Event("voice_stop", truth[at + len(_SAMPLE) - 1].end_s + 0.1)
     for turn in truth:
-        if turn.voice == "agent":
+        if sampled and turn.voice == "agent":
             yield from (Event("agent_start", turn.start_s), Event("agent_stop", turn.end_s + 0.2))
 
 
 def interview(data: Path, part: cast.Part, kind: str, rng: np.random.Generator) -> Talk:
-    voices = _voices(part, rng)
-    lines: list[Line] = []
-    for role, text in _said(kind, rng):
-        wait_s = rng.uniform(0.5, 3.0 if kind in ("encouraged list", "television") else 1.8)
-        if kind == "quick turns" and lines and lines[-1].voice != role:
+    setting = KINDS[kind]
+    voices, lines = _voices(part, setting.twin, rng), list[Line]()
+    samples = ((who, text) for who in setting.sampled for text in _SAMPLE)
+    for who, text in (*samples, *DIALOGUES[setting.dialogue](Writer(part, rng))):
+        wait_s = rng.uniform(0.5, 3.0 if kind in ("encouraged list", "television", "two answers") else 1.8)
+        if kind == "quick turns" and lines and lines[-1].voice != who:
             wait_s = rng.uniform(-0.1, 0.15)
-        lines.append(Line(role, voices[role].say(text), wait_s, text))
+        for sentence in re.split(r"(?<=[.?]) ", text):
+            lines.append(Line(who, _say(voices[who], sentence), wait_s))
+            wait_s = rng.uniform(0.2, 0.7)
     television = None
     if kind == "television":
         clips = rng.permutation(np.array(cast.readers(data, part)))[: int(rng.integers(1, 4))]
         television = np.concatenate([soundfile.read(clip)[0] for clip in clips])
     audio, truth = staged(lines, rng, television)
-    return Talk(kind, audio, truth, tuple(_log(truth)) if kind in _LOGGED else ())
+    return Talk(kind, audio, truth, tuple(_log(truth, setting.sampled)))

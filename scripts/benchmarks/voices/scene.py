@@ -18,7 +18,6 @@ class Line:
     voice: str
     audio: np.ndarray
     wait_s: float  # after the line before; below zero, the two overlap
-    text: str = ""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,9 @@ from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
 
 from edge.speech.frames import to_seconds
-from edge.speech.roles.attribution import MOST_MISPLACED, Attribution, misplaced, turn_of_each
+from edge.speech.roles.attribution import Attribution, misplaced
+from edge.speech.roles.casting import MOST_MISPLACED
+from edge.speech.roles.transcript import turn_of_each
 from edge.speech.setup import VoiceTurn
 from edge.speech.voices.phrases import Phrase
 from scripts.benchmarks.voices.scene import Talk

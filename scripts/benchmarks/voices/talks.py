@@ -22,11 +22,13 @@ from edge.speech.words.whisper_source import from_identity
 from scripts.benchmarks.voices import cast, interviews, splices
 from scripts.benchmarks.voices.scene import Talk
 from scripts.whole_audio import read_whole
+from shared.interview import SAMPLE_RATE
 from shared.interview.script import read_script
 from shared.runtime.storage import write_file
 
 CACHE = Path(__file__).parents[3] / ".cache" / "voices"
 BASE_EN = from_identity("base.en").identity
+_BRIEF_S = 1.5
 _CALL_ROLES = {"agent": "agent", "caller": "patient"}
 
 
@@ -54,12 +56,27 @@ def _real(audio: Path) -> Talk:
     return Talk(audio.parent.name, read_whole(audio), truth)
 
 
+def _terse(audio: Path) -> Talk:
+    """A real call in which the caller says little: their longer turns are cut out."""
+    call = _real(audio)
+    kept = np.ones(len(call.audio), bool)
+    for voice, keep in (("patient", False), ("agent", True)):
+        for turn in call.truth:
+            if turn.voice == voice and (keep or turn.end_s - turn.start_s > _BRIEF_S):
+                kept[round(turn.start_s * SAMPLE_RATE) : round(turn.end_s * SAMPLE_RATE)] = keep
+
+    def moved_s(at_s: float) -> float:
+        return np.count_nonzero(kept[: round(at_s * SAMPLE_RATE)]) / SAMPLE_RATE
+
+    moved = (VoiceTurn(moved_s(turn.start_s), moved_s(turn.end_s), turn.voice) for turn in call.truth)
+    return Talk("terse calls", call.audio[kept], [turn for turn in moved if turn.end_s > turn.start_s])
+
+
 def talks(data: Path, part: cast.Part, seed: int, whisper_identity: str, cache: Path) -> Iterator[tuple[Talk, Speech]]:
-    makers: dict[str, Callable[[], Talk]] = {
-        audio.stem: partial(_real, audio)
-        for folder in ("calls", "meetings")
-        for audio in cast.every_third(list((data / folder).glob("*.flac")), part)
-    }
+    folders = (list((data / folder).glob("*.flac")) for folder in ("calls", "meetings"))
+    recordings = [audio for files in folders for audio in cast.every_third(files, part)]
+    makers: dict[str, Callable[[], Talk]] = {audio.stem: partial(_real, audio) for audio in recordings}
+    makers |= {f"terse-{audio.stem}": partial(_terse, audio) for audio in recordings if audio.parent.name == "calls"}
     for make, kinds, takes in ((interviews.interview, interviews.KINDS, 6), (splices.splice, splices.KINDS, 8)):
         for (at, kind), take in product(enumerate(kinds), range(takes)):
             rng = np.random.default_rng([seed, part == "aside", takes, at, take])
