@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from shared.features.turns import FLUENCY_TASKS, find_turns
 from shared.interview import Interview
 from shared.interview.measured import measured_part
-from shared.interview.record import ALIKE_VOICES, ASKS_AND_ANSWERS
+from shared.interview.record import ALIKE_VOICES, ASKS_AND_ANSWERS, MISCOUNTED, SPEAKS_FOR_ANOTHER
 from shared.language.text import is_word
 
 FEWEST_WORDS = 20  # with fewer, one word moves most measurements by more than people differ
@@ -42,7 +42,7 @@ def _whose_speech(interview: Interview) -> Iterator[str]:
         )
     if doubt := (quality.role_doubt or "").strip().rstrip("."):
         advice = "Listen, then confirm or swap the roles with Mend or `edge mend`."
-        if doubt in (ALIKE_VOICES, ASKS_AND_ANSWERS):
+        if doubt in (ALIKE_VOICES, ASKS_AND_ANSWERS, MISCOUNTED, SPEAKS_FOR_ANOTHER):
             advice += (
                 " If one speaker's words are shown as another's, analyse the recording again with the number of "
                 "speakers, or with a corrected transcript."

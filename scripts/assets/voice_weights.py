@@ -1,4 +1,4 @@
-"""Fit what each sign of `edge.speech.evidence` weighs, on the tuning talks of the voices benchmark.
+"""Fit what each sign of `edge.speech.voices.evidence` weighs, on the tuning talks of the voices benchmark.
 
 python -m scripts.assets.voice_weights ../shared/data --voice-model CAMPPLUS.onnx
 """
@@ -22,25 +22,26 @@ from scripts.benchmarks.voices.scores import true_shares
 from scripts.benchmarks.voices.talks import BASE_EN, CACHE, soundtrack, talks
 from shared.interview.recipe import BUILT_IN_VOICES
 
-SEEDS = (0, 1)
-REAL_WEIGHT = 2  # real talks are few; they also come once for each seed
+REAL_WEIGHT = 4  # real talks are few
+TWIN_WEIGHT = 0.3  # two people seldom have one voice
 
 Example = tuple[Evidence, np.ndarray, np.ndarray, float]  # the sampled voices, (phrases, true voices), the weight
 
 
 def examples(data: Path, cache: Path, model: voice_model.VoiceModel) -> Iterator[Example]:
-    for talk, speech in (each for seed in SEEDS for each in talks(data, "tune", seed, BASE_EN, cache)):
+    for talk, speech in talks(data, "tune", 0, BASE_EN, cache):
         if talk.kind != "television" and speech.pieces:
             with soundtrack(talk) as track:
                 evidence, sampled, _ = Speakers(track.read, model, None).evidence(speech)
-            yield evidence, sampled, true_shares(evidence.phrases, talk.truth), REAL_WEIGHT if talk.is_real else 1
+            weight = REAL_WEIGHT if talk.is_real else TWIN_WEIGHT if talk.kind.startswith("twin") else 1
+            yield evidence, sampled, true_shares(evidence.phrases, talk.truth), weight
 
 
 def _pairs(example: Example, of_phrases: tuple[float, ...]) -> Iterator[tuple[np.ndarray, bool, float]]:
-    """Join the groups as the truth has it. At each step: each pair's signs, if it is one person, and its worth."""
+    """Sort as the truth has it. At each step: each pair's signs, whether it is one person, and its worth."""
     evidence, sampled, shares, weight = example
     sorter = Sorter(evidence, Weights((), of_phrases), sampled)
-    voices, seen = sorter.settled(first_groups(evidence, sampled)), set()
+    voices, seen, is_parted = sorter.settled(first_groups(evidence, sampled)), set(), False
     while True:
         members = members_of(voices)
         signs, likeness = evidence.of_pairs(members), evidence.likeness(members)[0]
@@ -52,10 +53,13 @@ def _pairs(example: Example, of_phrases: tuple[float, ...]) -> Iterator[tuple[np
             if key not in seen and (whose[[a, b]].max(axis=1) > 0.7 * frames[[a, b]]).all():
                 seen.add(key)
                 yield signs[a, b], person[a] == person[b], weight * min(frames[a], frames[b], 500) / 250 / len(person)
-        if not (same := [(a, b) for a, b in pairs if person[a] == person[b]]):
+        if same := [(a, b) for a, b in pairs if person[a] == person[b]]:
+            first, second = max(same, key=likeness.__getitem__)
+            voices = sorter.settled(np.where(voices == second, first, voices))
+        elif is_parted:
             return
-        first, second = max(same, key=likeness.__getitem__)
-        voices = sorter.settled(np.where(voices == second, first, voices))
+        else:
+            voices, is_parted = sorter.by_manner(voices), True
 
 
 def _phrase_weights(found: Sequence[Example]) -> np.ndarray:

@@ -13,9 +13,11 @@ from shared.runtime.storage import read_record
 FORMAT_VERSION = 2
 MIN_PAUSE_S = 0.25
 UNINTELLIGIBLE = "[unintelligible]"  # the text of a `Word` that marks speech in which no word could be made out
-# The two kinds of `Quality.role_doubt` that no swap of roles would mend.
+# The kinds of `Quality.role_doubt` that no swap of roles would mend.
 ALIKE_VOICES = "the voices are too alike to be kept apart"
 ASKS_AND_ANSWERS = "one voice seems both to ask and to answer"
+MISCOUNTED = "the number of voices does not seem to be the one that was given"
+SPEAKS_FOR_ANOTHER = "the one who answers seems to speak for someone else"
 
 
 @dataclass(frozen=True, slots=True)

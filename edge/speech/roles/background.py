@@ -11,7 +11,7 @@ import numpy as np
 
 from edge.speech.frames import ReadFrames, to_seconds
 from edge.speech.pieces.segmenter import Piece
-from edge.speech.roles.attribution import turn_of_each
+from edge.speech.roles.transcript import turn_of_each
 from edge.speech.voices.phrases import level_db
 from edge.speech.words.packing import frames_of
 from shared.interview import Role, Segment, Word, rounded

@@ -1,32 +1,28 @@
 """Which voice is the patient's: the one who is asked, however little they say."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
+from edge.speech.roles.talk import LAPTOP, Talk
 from shared.interview import Role
-from shared.language.role_cues import Cues
+from shared.interview.record import SPEAKS_FOR_ANOTHER
 from shared.runtime.errors import InputError
 
-LAPTOP = "laptop"  # the voice of the agent's own prompts, which are known from the log
+MOST_MISPLACED = 0.15  # of the patient's words; with more, the attribution counts as wrong
+NEGLIGIBLE = 0.001  # a chance
+
+_A_REPORT = 6  # words; a patient may well say "she does" of a companion
 _NO_ASKER = "no voice clearly asks the questions"
 
 # Each weight below adds to the logarithm of the odds.
 _INTERVIEWING, _OPENING, _SETTING_A_TASK = 0.45, 1.0, 2.0
 _ANSWERING_FIRST, _MOST_FROM_ANSWERING = 1.0, 4.0
-_SPEAKING_OF_OTHERS, _ASKING_TOO, _AT_A_LOSS = 5.0, 4.0, 0.6
+_SPEAKING_OF_OTHERS, _ASKING_TOO, _AT_A_LOSS = 8.0, 4.0, 0.9
 _SAYING_SOMETHING = 0.8  # a few stray words are not the one who is interviewed
 _SAYING_MOST = 1.5  # it counts for less with each question that shows who is asked
-
-
-@dataclass(frozen=True)
-class Remark:
-    """What one voice says before another speaks."""
-
-    voice: str
-    cues: Cues
 
 
 @dataclass(frozen=True)
@@ -46,41 +42,24 @@ def given_roles(voices: Sequence[str], roles: Sequence[Role]) -> Casting:
     return Casting(dict(zip(voices, roles, strict=False)))
 
 
-def _own(talk: Sequence[Remark], voice: str) -> list[Cues]:
-    return [remark.cues for remark in talk if remark.voice == voice]
-
-
 def _chances(log_odds: Mapping[str, float]) -> dict[str, float]:
     odds = np.exp(np.array(list(log_odds.values())) - max(log_odds.values()))
     return dict(zip(log_odds, (odds / odds.sum()).tolist(), strict=True))
 
 
-def _interviewing(talk: Sequence[Remark], voice: str) -> float:
+def _interviewing(talk: Talk, voice: str) -> float:
     """Interviewers open, ask, and speak of "you". Those who answer speak of "I"."""
-    own = _own(talk, voice)
+    own = talk.own[voice]
     signs = sum(cues.asks + cues.you + cues.interviewer_words / 8 + cues.only_listens / 3 - cues.self for cues in own)
-    rate = 100 * signs / (sum(cues.words for cues in own) + 20)
-    opens = bool(talk) and talk[0].voice == voice
-    return _INTERVIEWING * rate + _OPENING * opens + _SETTING_A_TASK * sum(cues.sets_task for cues in own)
+    opens = bool(talk.remarks) and talk.remarks[0].voice == voice
+    sets_tasks = sum(cues.sets_task for cues in own)
+    return _INTERVIEWING * 100 * signs / (talk.words[voice] + 20) + _OPENING * opens + _SETTING_A_TASK * sets_tasks
 
 
-def _share_interviewing(talk: Sequence[Remark], voice: str) -> float:
-    own = _own(talk, voice)
-    return sum(cues.interviewer_words for cues in own) / (sum(cues.words for cues in own) + 2)
-
-
-def _answers(talk: Sequence[Remark], asker: str) -> list[list[str]]:
-    """For each time that `asker` asks something, who then speaks, in order."""
-    turns = [at for at, remark in enumerate(talk) if remark.voice == asker]
-    asked = [(at, end) for at, end in pairwise([*turns, len(talk)]) if talk[at].cues.asks or asker == LAPTOP]
-    return [[remark.voice for remark in talk[at + 1 : end]] for at, end in asked if end > at + 1]
-
-
-def _being_patient(talk: Sequence[Remark], voices: Sequence[str], asker: str | None) -> dict[str, float]:
+def _being_patient(talk: Talk, voices: Sequence[str], asker: str | None) -> dict[str, float]:
     """The patient answers first and is at a loss. A companion adds to the answer, and speaks of "him" or to "you"."""
-    answers = _answers(talk, asker) if asker else []
-    words = {voice: sum(cues.words for cues in _own(talk, voice)) for voice in voices}
-    firsts = {voice: sum(order[0] == voice for order in answers) for voice in voices}
+    answers, words = talk.answers(asker) if asker else [], {voice: talk.words[voice] for voice in voices}
+    firsts = Counter(order[0] for order in answers)
     leader = max(voices, key=firsts.__getitem__)
     most = _MOST_FROM_ANSWERING
     if words[leader] == max(words.values()):
@@ -88,13 +67,12 @@ def _being_patient(talk: Sequence[Remark], voices: Sequence[str], asker: str | N
         most *= 1 - sum(order[0] == leader and len(set(order)) > 1 for order in answers) / (firsts[leader] + 0.5)
     log_odds = {}
     for voice in voices:
-        own = _own(talk, voice)
+        own = talk.own[voice]
         behind = (firsts[leader] - firsts[voice]) / (firsts[leader] + firsts[voice] or 1)
-        of_others = sum(bool(cues.someone_else or cues.you > cues.self + cues.asks) for cues in own) / (len(own) + 1)
         log_odds[voice] = (
             -min(_ANSWERING_FIRST * (firsts[leader] - firsts[voice]), most * behind)
-            - _SPEAKING_OF_OTHERS * of_others
-            - _ASKING_TOO * _share_interviewing(talk, voice)
+            - _SPEAKING_OF_OTHERS * np.count_nonzero(talk.for_another[voice]) / (len(own) + 1)
+            - _ASKING_TOO * talk.share_interviewing(voice)
             + _AT_A_LOSS * min(sum(cues.at_a_loss for cues in own), 3)
             + _SAYING_SOMETHING * np.log(min(words[voice], 15) + 1)
             + _SAYING_MOST * np.log((words[voice] + 1) / (max(words.values()) + 1)) / (1 + len(answers))
@@ -102,19 +80,17 @@ def _being_patient(talk: Sequence[Remark], voices: Sequence[str], asker: str | N
     return log_odds
 
 
-def _answers_for_another(talk: Sequence[Remark], voice: str, asker: str | None) -> bool:
-    """Asked about "you", they tell of "him": the patient is then someone who was not heard."""
-    replies = [
-        reply.cues
-        for asked, reply in pairwise(talk)
-        if (asked.voice, reply.voice) == (asker, voice) and (asker == LAPTOP or asked.cues.asks_about_listener)
-    ]
-    return sum(cues.someone_else > cues.self for cues in replies) > max(0.6 * len(replies), 2)
+def _answers_for_another(talk: Talk, voice: str) -> bool:
+    """Time and again they tell of "him". The patient was then not heard, or is taken for one with a companion."""
+    own = talk.own[voice]
+    told = [(words, cues) for words, cues in zip(talk.for_another[voice], own, strict=True) if words >= _A_REPORT]
+    reports = sum(cues.of_the_present for _, cues in told)  # and not a story, which has its own "he" and "she"
+    if reports and len(told) > max(0.6 * len(own), 2):
+        return True
+    return reports > 1 and sum(words for words, _ in told) > MOST_MISPLACED * talk.words[voice]
 
 
-def _with_sample(
-    talk: Sequence[Remark], voices: Sequence[str], known: Mapping[str, Role], asker: str | None
-) -> Casting:
+def _with_sample(talk: Talk, voices: Sequence[str], known: Mapping[str, Role], asker: str | None) -> Casting:
     """The sample decides, unless someone else does all the answering, as when the wrong person gave it."""
     roles: dict[str, Role] = {**dict.fromkeys(voices, "other"), **known}
     strangers = [voice for voice in voices if voice not in known]
@@ -122,17 +98,17 @@ def _with_sample(
         asker = max(strangers, key=lambda voice: _interviewing(talk, voice))
         roles[asker] = "agent"
     patients = {voice for voice, role in known.items() if role == "patient"}
-    unheard = not any(cues.words for voice in patients for cues in _own(talk, voice))
-    if unheard and any(voice != asker for voice in voices) and asker and len(_answers(talk, asker)) > 1:
+    unheard = not any(talk.words[voice] for voice in patients)
+    if unheard and any(voice != asker for voice in voices) and asker and len(talk.answers(asker)) > 1:
         return Casting(roles, 0.5, "the answers are all in voices other than the patient's")
+    if any(_answers_for_another(talk, voice) for voice in patients):
+        return Casting(roles, 0.3, SPEAKS_FOR_ANOTHER)
     return Casting(roles)
 
 
-def infer_roles(talk: Sequence[Remark], voices: Sequence[str], known: Mapping[str, Role]) -> Casting:
+def infer_roles(talk: Talk, voices: Sequence[str], known: Mapping[str, Role]) -> Casting:
     """`voices` are all that were heard, and `known` has the roles that samples or names give."""
-    asker = next((voice for voice, role in known.items() if role == "agent"), None)
-    if any(remark.voice == LAPTOP for remark in talk):
-        asker = LAPTOP
+    asker = LAPTOP if talk.own[LAPTOP] else next((voice for voice, role in known.items() if role == "agent"), None)
     if "patient" in known.values():
         return _with_sample(talk, voices, known, asker)
     roles: dict[str, Role] = {**dict.fromkeys(voices, "other"), **known}
@@ -140,22 +116,22 @@ def infer_roles(talk: Sequence[Remark], voices: Sequence[str], known: Mapping[st
         return Casting(roles)
     askers: Mapping[str | None, float] = {asker: 1.0}
     if asker is None and len(free) > 1:
-        askers = dict(_chances({voice: _interviewing(talk, voice) for voice in free}).items())
+        chances = _chances({voice: _interviewing(talk, voice) for voice in free})
+        askers = {voice: chance for voice, chance in chances.items() if chance > NEGLIGIBLE}
     patients = {
         asking: _chances(_being_patient(talk, [voice for voice in free if voice != asking], asking))
         for asking in askers
     }
     asker = max(askers, key=askers.__getitem__)
     patient, *others = sorted(patients[asker], key=patients[asker].__getitem__, reverse=True)
-    colleagues = [voice for voice in others if _share_interviewing(talk, voice) > 0.5]
-    roles |= {voice: "agent" for voice in free if voice == asker or voice in colleagues}
-    others = [voice for voice in others if voice not in colleagues]
+    roles |= {voice: "agent" for voice in free if voice == asker or voice in talk.interviewers}
+    others = [voice for voice in others if roles[voice] != "agent"]
     if others and "companion" not in known.values():
-        roles[max(others, key=lambda voice: sum(cues.words for cues in _own(talk, voice)))] = "companion"
+        roles[max(others, key=talk.words.__getitem__)] = "companion"
     roles[patient] = "patient"
-    if _answers_for_another(talk, patient, asker):
-        return Casting(roles, 0.3, "the one who answers seems to speak for someone else")
-    if asker in free and not any(cues.asks or cues.only_listens for cues in _own(talk, asker)):
+    if _answers_for_another(talk, patient):
+        return Casting(roles, 0.3, SPEAKS_FOR_ANOTHER)
+    if asker in free and not talk.prompts(asker):
         return Casting(roles, 0.5, _NO_ASKER)
     sureness = sum(askers[asking] * patients[asking].get(patient, 0) for asking in askers)
     unclear_asker = askers[asker] < patients[asker][patient]

@@ -17,6 +17,7 @@ class Speech:
     pieces: Sequence[Piece]
     spoken: Sequence[Spoken]
     samples: Mapping[Role, Sequence[Piece]] = field(default_factory=dict)
+    prompts_s: Sequence[float] = ()  # when the laptop spoke
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Diarisation:
     turns: Sequence[VoiceTurn]
     known: Mapping[str, Role] = field(default_factory=dict)
     rivals: Sequence[tuple[float, Sequence[str]]] = ()  # how else it may be: a chance, and a voice for each turn
+    count: int | None = None  # of the voices, if the user gave it
 
 
 class Diariser(Protocol):

@@ -8,32 +8,21 @@ from itertools import combinations, groupby, pairwise
 
 import numpy as np
 
+from edge.speech.voices.manner import BREATH, Manner, manner_of
 from edge.speech.voices.phrases import Phrase
 from edge.speech.voices.voice_model import clarity
 from shared.language.fillers import is_filler
-from shared.language.role_cues import acknowledges, closes_sentence, is_asking
+from shared.language.role_cues import closes_sentence
 
 _TOGETHER, _APART, _NEXT, _GOES_ON, _REPLIES, _UNBROKEN = _BONDS = range(6)
-_ASKS, _THANKS, _ANSWERS, _TELLS = range(4)
-_LEADING = np.array([1, 0.7, -1, 0])  # how much each of these marks the one who leads the talk
 _FEW_PHRASES = 25
 _HESITATION = 0.05
 _ONE_PERSON = 0.85  # the usual likeness
-_BREATH, _SENTENCE, _THOUGHT = 100, 100, 1000  # frames
+_SENTENCE, _THOUGHT = 100, 1000  # frames
+_AN_ANSWER = 3  # how much more it says for a voice of its own than other speech does
 
 
-def _moves(phrases: Sequence[Phrase]) -> list[int]:
-    """For each phrase, what the sentence that it is part of does in the talk."""
-    moves: list[int] = []
-    for at, (phrase, after) in enumerate(zip(phrases, [*phrases[1:], None], strict=True)):
-        text = " ".join(part.text for part in phrases[len(moves) : at + 1]).strip()
-        if after is None or after.start - phrase.end > _BREATH or (after.text and closes_sentence(text)):
-            telling = _ANSWERS if moves[-1:] == [_ASKS] else _TELLS
-            moves += [_ASKS if is_asking(text) else _THANKS if acknowledges(text) else telling] * (at + 1 - len(moves))
-    return moves
-
-
-def _bonds(phrases: Sequence[Phrase], moves: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+def _bonds(phrases: Sequence[Phrase], manner: Manner) -> Iterator[tuple[int, int, int]]:
     """Pairs of phrases, each with the kind of their bond."""
     for _, window in groupby(range(len(phrases)), lambda at: phrases[at].local[0]):
         for a, b in combinations(window, 2):
@@ -44,18 +33,18 @@ def _bonds(phrases: Sequence[Phrase], moves: Sequence[int]) -> Iterator[tuple[in
             yield a, b, _NEXT
             if not wait and not (closed and second.text):
                 yield a, b, _UNBROKEN
-            if first.text and second.text and not closed and wait < _BREATH:
+            if first.text and second.text and not closed and wait < BREATH:
                 yield a, b, _GOES_ON
-            elif (moves[a], moves[b]) == (_ASKS, _ANSWERS):
+            elif manner.asks[a] and (manner.answers[b] or manner.for_another[b]):
                 yield a, b, _REPLIES
 
 
 class Evidence:
     """`members` is always (phrases, groups): how far each phrase belongs to each group."""
 
-    def __init__(self, phrases: Sequence[Phrase], strangers: float) -> None:
+    def __init__(self, phrases: Sequence[Phrase], strangers: float, prompts_s: Sequence[float] = ()) -> None:
         self._strangers = strangers
-        self.phrases, moves = phrases, _moves(phrases)
+        self.phrases, self.manner = phrases, manner_of(phrases, prompts_s)
         self.frames = np.array([phrase.frames for phrase in phrases], float)
         # Breaths, echoes and "um"s sound much the same from anyone, and make no voice.
         self.worded = self.frames * [not all(map(is_filler, phrase.text.split())) for phrase in phrases]
@@ -63,19 +52,20 @@ class Evidence:
         self.clarity = np.array([clarity(phrase.frames) for phrase in phrases])
         self._trust = self.clarity / (1 - 0.8 * self.clarity**2)  # its signal over its noise, of which some stays
         self._levels_db = np.array([phrase.level_db for phrase in phrases])
-        self._leading = _LEADING[moves]
+        self._leading = self.manner.asks + 0.7 * self.manner.thanks - self.manner.answers  # marks who leads the talk
         hesitations = np.array([bool(phrase.text) for phrase in phrases]) & (self.worded == 0)
         self._trust[hesitations] *= _HESITATION  # or one "um" would draw all the others after it
         lone_words = np.array([len(phrase.text.split()) == 1 for phrase in phrases])
-        self._scraps = ((self.frames < _SENTENCE) | lone_words | hesitations) & (self._leading == 0)
-        a, b, kind = np.array(list(_bonds(phrases, moves)), int).reshape(-1, 3).T
-        self._from, self._to, self._kind = np.r_[a, b], np.r_[b, a], np.r_[kind, kind]
+        self._scraps = ((self.frames < _SENTENCE) | lone_words | hesitations) & (self._leading <= 0)
+        self._unprompted = self._scraps & ~self.manner.answers
+        a, b, kind = np.array(list(_bonds(phrases, self.manner)), int).reshape(-1, 3).T
+        self._rows, self._to = np.r_[kind, kind] * len(phrases) + np.r_[a, b], np.r_[b, a]
 
     def _bonded(self, members: np.ndarray) -> np.ndarray:
         """(bonds, phrases, groups): how much of each group a phrase has each kind of bond with."""
-        bonded = np.zeros((len(_BONDS), *members.shape))
-        np.add.at(bonded, (self._kind, self._from), members[self._to] * self.clarity[self._to, None])
-        return bonded
+        rows = len(_BONDS) * len(members)
+        sums = [np.bincount(self._rows, group[self._to], rows) for group in members.T * self.clarity]
+        return np.transpose(sums).reshape(len(_BONDS), *members.shape)
 
     def _mean(self, values: np.ndarray, members: np.ndarray) -> np.ndarray:
         return (values * self.frames) @ members / (self.frames @ members)
@@ -95,14 +85,15 @@ class Evidence:
     def by_chance(self, members: np.ndarray) -> np.ndarray:
         """For each group, 0 or more: how far it may be one person's scraps that happen to sound alike.
 
-        Scraps are lone words that neither ask nor answer. A long talk has many, such as all the words in P.
+        A long talk has many lone words that neither ask nor answer, such as all the words in P.
         """
-        return self._mean(self._scraps, members) * np.log(max(len(members) / _FEW_PHRASES, 1))
+        return self._mean(self._unprompted, members) * np.log(max(len(members) / _FEW_PHRASES, 1))
 
     def standing(self, members: np.ndarray, *, with_scraps: bool) -> np.ndarray:
         """The frames of each group that speak for a voice of its own. The tail of another's sentence does not."""
         is_tail = (self.frames < _SENTENCE) & (self._bonded(members)[_UNBROKEN] * (1 - members)).any(axis=1)
-        return (self.worded * ~is_tail * (with_scraps | ~self._scraps)) @ members / (1 + self.by_chance(members))
+        worth = np.where(self.manner.answers, _AN_ANSWER, 1) if with_scraps else ~self._scraps
+        return (self.worded * ~is_tail * worth) @ members / (1 + self.by_chance(members))
 
     def of_pairs(self, members: np.ndarray) -> np.ndarray:
         """(groups, groups, signs) that two groups are one person."""
@@ -110,7 +101,8 @@ class Evidence:
         weights = (self.clarity * self._trust) @ members
         together, apart, following, goes_on, replies, _ = (members.T * self.clarity) @ self._bonded(members)
         level_db, leading = self._mean(self._levels_db, members), self._mean(self._leading, members)
-        length = self._mean(self.clarity, members)
+        length, for_another = self._mean(self.clarity, members), self._mean(self.manner.for_another, members)
+        answering = self._mean(self.manner.answers, members)
         heard = weights / (weights + 3)
         both = np.sqrt(np.outer(heard, heard))
         signs = (
@@ -121,6 +113,8 @@ class Evidence:
             *(bonds / (following + 1) for bonds in (goes_on, replies)),
             np.abs(leading[:, None] - leading) * both,
             np.minimum(np.abs(level_db[:, None] - level_db) / 10, 1),
+            np.outer(for_another, answering) + np.outer(answering, for_another),
+            np.minimum(answering[:, None], answering),  # a patient's "yes"es may sound unlike their other answers
         )
         return np.stack(signs, axis=-1)
 
@@ -133,13 +127,16 @@ class Evidence:
         toward = self.points @ sums.T
         cosine = (toward - own) / np.sqrt(np.maximum((sums**2).sum(axis=1) - 2 * own * toward + own**2, 1e-9))
         together, apart, following, goes_on, replies, unbroken = self._bonded(members)
-        leading = (self._leading @ members - self._leading[:, None] * members) / (members.sum(axis=0) - members + 1)
+
+        def shared(habit: np.ndarray) -> np.ndarray:
+            return habit[:, None] * (habit @ members - habit[:, None] * members) / (members.sum(axis=0) - members + 1)
+
         signs = (
             *(cosine, cosine * self.clarity[:, None] ** 2),
             np.broadcast_to(np.log(members.sum(axis=0)), cosine.shape),
             (together - apart) / (together + apart + 1),
             *(following, goes_on, replies, unbroken),
-            self._leading[:, None] * leading,
+            *map(shared, (self._leading, self.manner.for_another)),
             np.minimum(np.abs(self._levels_db[:, None] - self._mean(self._levels_db, members)) / 10, 1.5),
         )
-        return np.stack(signs, axis=-1)
+        return np.moveaxis(np.array(signs), 0, -1)

@@ -22,7 +22,11 @@ WEIGHTS = Path(__file__).parent / "data" / "voice_weights.json"
 # Log odds. Most speech is by those who gave a sample, in another manner; but a bystander seldom speaks.
 _SAMPLE_ODDS, _BYSTANDER_ODDS = 1.0, -3.0
 _CHANCE_ODDS = 2.0
-_DRAWS, _JOINS_DOUBTED = 20, 5
+_MISCOUNT_ODDS = -1.0  # people forget a companion who hardly spoke, or count one who never did
+_DRAWS, _JOINS_DOUBTED = 40, 5
+_SHARPER = (
+    1.5  # the weights also serve talks whose words give nothing away, so they leave too much doubt in an interview
+)
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,8 @@ class Sorter:
         members = members_of(voices)
         frames, with_scraps = (self._evidence.standing(members, with_scraps=scraps) for scraps in (False, True))
         if not self._known:
-            # Lone words fall into groups by their sounds. So only one voice may stand on them, and none beside samples.
+            # Lone words and brief answers fall into groups by their sounds. So only one voice may stand on them,
+            # and none beside samples.
             lister = np.where(frames < LEAST_VOICE, with_scraps, -1).argmax()
             frames[lister] = with_scraps[lister]
         frames[: self._known] = np.inf
@@ -106,8 +111,22 @@ class Sorter:
             return self.settled(np.where(voices == frames.argmin(), -1, voices))
         return voices
 
+    def by_manner(self, voices: np.ndarray) -> np.ndarray:
+        """Each voice parted into its questions, what it tells of someone present, and the rest. Samples stay put."""
+        manner = self._evidence.manner
+        parts = np.select([manner.asks | manner.thanks, manner.for_another], [1, 2]) * (self._sampled < 0)
+        return self.settled(voices + parts * (voices.max() + 1))
+
     def sort(self, *, with_rivals: bool = True) -> Sorting:
-        voices = self.settled(first_groups(self._evidence, self._sampled, self._count))
+        voices, unjoined = self._joined(self.settled(first_groups(self._evidence, self._sampled, self._count)))
+        if not with_rivals:
+            return Sorting(voices, ())
+        voices, manners = self._joined(self.by_manner(voices))
+        doubted = [*unjoined[-_JOINS_DOUBTED:], *manners[-_JOINS_DOUBTED:]]
+        return Sorting(voices, [*self._drawn(voices), *self._recounted(voices, doubted)])
+
+    def _joined(self, voices: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The voices once all likely pairs are joined, and the phrases of the lesser group of each pair."""
         unjoined = []
         while voices.max() >= max(self._count or 1, self._known):
             odds = self.odds(voices)
@@ -117,26 +136,25 @@ class Sorter:
             lesser = min((second, first), key=lambda voice: (voice < self._known, np.sum(voices == voice)))
             unjoined.append(voices == lesser)
             voices = self.settled(np.where(voices == second, first, voices))
-        if not with_rivals:
-            return Sorting(voices, ())
-        return Sorting(voices, [*self._drawn(voices), *(() if self._count else self._recounted(voices, unjoined))])
+        return voices, unjoined
 
     def _drawn(self, voices: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
         """The same voices, with each phrase's drawn by lot."""
-        edges = self.chances(voices).cumsum(axis=1)[:, :-1]
+        sharper = self.chances(voices) ** _SHARPER
+        edges = (sharper.cumsum(axis=1) / sharper.sum(axis=1, keepdims=True))[:, :-1]
         for lots in np.random.default_rng(0).random((_DRAWS, len(voices), 1)):
             yield 1 / _DRAWS, (lots > edges).sum(axis=1)
 
     def _recounted(self, voices: np.ndarray, unjoined: Sequence[np.ndarray]) -> Iterator[tuple[float, np.ndarray]]:
         """Two of the voices may be one person, or a group that was joined to one may be another's or its own."""
-        odds = self.odds(voices)
+        odds, miscounted = self.odds(voices), _MISCOUNT_ODDS if self._count else 0
         for first, second in combinations(range(len(odds)), 2):
-            yield chance(odds[first, second]), np.where(voices == second, first, voices)
+            yield chance(odds[first, second] + miscounted), np.where(voices == second, first, voices)
         tried = {voices.tobytes()}
-        for part in unjoined[-_JOINS_DOUBTED:]:
+        for part in unjoined:
             parted = self.settled(np.where(part & (self._sampled < 0), len(odds), voices))
             if parted.max() > voices.max() and parted.tobytes() not in tried:
                 tried.add(parted.tobytes())
-                hosts = np.exp(np.append(self.odds(parted)[:-1, -1], 0))  # the last is the group itself
+                hosts = np.exp(np.append(self.odds(parted)[:-1, -1], miscounted))  # the last is the group itself
                 for host, host_odds in enumerate(hosts):
                     yield float(host_odds / hosts.sum()), np.where(parted == len(odds), host, parted)

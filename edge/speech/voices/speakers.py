@@ -24,7 +24,7 @@ class Speakers:
         return self._sort(recent, with_rivals=False)
 
     def settle(self, speech: Speech) -> Diarisation:
-        return self._sort(speech, with_rivals=self._count != 1)  # one speaker, on the user's word, leaves no doubt
+        return self._sort(speech, with_rivals=True)
 
     def evidence(self, speech: Speech) -> tuple[Evidence, np.ndarray, list[Role]]:
         """For the speech and then the samples: the evidence, and which of the sampled roles each phrase is of."""
@@ -32,7 +32,8 @@ class Speakers:
         parts = [self._phraser.phrases(speech.pieces, speech.spoken)]
         parts += [self._phraser.phrases(speech.samples[role]) for role in roles]
         sampled = np.repeat(np.arange(-1, len(roles)), list(map(len, parts)))
-        return Evidence([phrase for part in parts for phrase in part], self._model.strangers), sampled, roles
+        phrases = [phrase for part in parts for phrase in part]
+        return Evidence(phrases, self._model.strangers, speech.prompts_s), sampled, roles
 
     def _sort(self, speech: Speech, *, with_rivals: bool) -> Diarisation:
         if not speech.pieces:
@@ -48,10 +49,12 @@ class Speakers:
         overlaps = (overlap for piece in speech.pieces for overlap in piece.overlaps)
         spans += [(start, end, longest[local]) for start, end, local in overlaps if local in longest]
 
+        of_spans = np.array([at for *_, at in spans])
+
         def named(voices: np.ndarray) -> list[str]:
-            return [roles[voices[at]] if voices[at] < len(roles) else str(voices[at]) for *_, at in spans]
+            return np.array([*roles, *map(str, range(len(roles), voices.max() + 1))], object)[voices[of_spans]].tolist()
 
         names = named(sorting.voices)
         turns = [VoiceTurn(to_seconds(a), to_seconds(b), name) for (a, b, _), name in zip(spans, names, strict=True)]
         rivals = [(chance, named(voices)) for chance, voices in sorting.rivals]
-        return Diarisation(turns, {role: role for role in roles}, rivals)
+        return Diarisation(turns, {role: role for role in roles}, rivals, self._count)

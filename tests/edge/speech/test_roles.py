@@ -9,7 +9,7 @@ from edge.speech.roles.attribution import attribute
 from edge.speech.setup import VoiceTurn
 from edge.speech.voices.diariser import Diarisation
 from edge.speech.words.packing import Spoken
-from shared.interview.record import ALIKE_VOICES, ASKS_AND_ANSWERS
+from shared.interview.record import ALIKE_VOICES, ASKS_AND_ANSWERS, MISCOUNTED, SPEAKS_FOR_ANOTHER
 from shared.runtime.errors import InputError
 
 ASKED = ("What has brought you here?", "What did you do last weekend?", "Tell me about your school.", "Do you drive?")
@@ -112,6 +112,57 @@ def test_one_voice_that_asks_and_answers_is_in_doubt_but_a_patients_own_question
     ):
         spoken, found, _ = heard(*remarks)
         assert attribute(spoken, replace(found, rivals=[(1, ["a"] * len(remarks))])).doubt == doubt
+
+
+def settled_with(remarks, rival=None, chance=1.0, count=None):
+    spoken, found, _ = heard(*remarks)
+    return attribute(spoken, replace(found, rivals=[(chance, rival or [voice for voice, _ in remarks])], count=count))
+
+
+@pytest.mark.parametrize("back", ["Can you say that again?", "What do you mean?", "Are you sure about that?"])
+def test_a_patient_who_asks_back_is_no_interviewer(back):
+    talk = [remark for question in ASKED for remark in (("a", question), ("p", back), ("a", question), ("p", "No."))]
+    settled = settled_with(talk)
+    assert settled.doubt is None
+    assert [word.text for word in settled.words if word.role == "patient"] == [*back.split(), "No."] * 4
+
+
+def test_a_patient_who_guesses_is_not_the_one_who_asks():
+    test = {"Name the year.": "Nineteen ninety?", "And the month?": "Is it March?", "Repeat this word.": "Apple?"}
+    talk = [remark for question, guess in test.items() for remark in (("a", question), ("p", guess))]
+    assert cast(*talk) == ({"a": "agent", "p": "patient"}, None)
+
+
+def test_whoever_answers_questions_about_him_is_not_the_patient():
+    history = [("a", "Does he still drive?"), ("c", "No, I hid the keys in the end, and I sold the car.")] * 6
+    talk = [*history, *rounds(("p", "Not a lot."))[:4]]
+    assert cast(*talk) == ({"a": "agent", "c": "companion", "p": "patient"}, None)
+
+
+@pytest.mark.parametrize(("asker", "known"), [("a", None), ("laptop", {"p": "patient"})])
+@pytest.mark.parametrize(
+    ("added", "doubt"),
+    [
+        ("He has been getting muddled, and he asks the same thing.", SPEAKS_FOR_ANOTHER),
+        ("My son came with me. He has a new car, and he likes to drive it.", None),
+        ("He rode to the castle, and he knocked on the door.", None),
+        ("She's drying the dishes. She doesn't see the water on the floor.", None),
+    ],
+)
+def test_a_companion_with_the_patients_own_voice_shows_in_the_words(asker, known, added, doubt):
+    talk = [*rounds(("p", TOLD), asker=asker)[:4], *rounds(("p", f"{TOLD} {added}"), asker=asker)[4:]]
+    assert cast(*talk, known=known)[1] == doubt
+
+
+def test_a_count_that_hides_a_voice_is_in_doubt():
+    three = rounds(("p", "Not a lot."), ("c", TOLD))
+    two = [(voice.replace("c", "p"), text) for voice, text in three]
+    assert settled_with(two, [voice for voice, _ in three], 0.5, count=2).doubt == MISCOUNTED
+
+
+def test_an_interviewer_alone_is_not_taken_for_the_patient_in_silence():
+    talk = [("a", "Hello. We open at nine. Is there anything else I can help you with? Have a good day.")]
+    assert settled_with(talk).doubt == ASKS_AND_ANSWERS
 
 
 def test_roles_for_the_wrong_number_of_voices_are_refused():

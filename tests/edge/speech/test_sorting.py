@@ -62,3 +62,25 @@ def test_a_list_is_one_persons_however_its_words_sound():
 
 def test_one_persons_ums_make_no_voice():
     assert not sort([(0, 200, "and then we went.", 60), (1, 50, "Um,", 60)] * 10).voices.any()
+
+
+def asked(*replies):
+    return [said for reply in replies for said in ((0, 200, "What did you do?", 100), *reply)]
+
+
+def test_someone_who_answers_twice_with_a_word_is_found():
+    answer = [(1, 55, "Nothing.", 150)]
+    voices = sort(asked([], answer, [], [], answer, [])).voices
+    assert np.flatnonzero(voices != voices[0]).tolist() == [2, 6]
+
+
+def test_brief_answers_are_one_persons_however_they_sound():
+    voices = sort(asked(*([(1 + number % 2, 70, "Yes.", 150)] for number in range(8)))).voices
+    assert len(set(voices[1::2])) == 1 and voices[0] != voices[1]
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_wrong_count_is_kept_but_the_right_one_is_its_rival(count):
+    found = sort(asked(*[[(1, 250, "and then we went.", 60)]] * 8), count=count)
+    assert len(set(found.voices)) == count
+    assert sum(chance for chance, voices in found.rivals if len(set(voices)) == 2) > 0.5
