@@ -12,7 +12,7 @@ _SENTENCE_END = re.compile(r"(?<!\.)(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)[.?!][\
 _OPENING = r"^(?:(?:and|so|now|well|okay|right|good|um|uh)\W+)*"
 _REQUEST = re.compile(
     r"\btell (?:me|us)\b|\bi(?:'d| would) like you\b|\bi want you to\b|\b(?:going to|gonna) ask you\b|"
-    rf"{_OPENING}(?:please \w|describe|(?:repeat|name|spell|count|copy|draw|listen|say th\w+)\b|"
+    rf"{_OPENING}(?:please \w|describe|(?:repeat|name|spell|count|copy|draw|listen|start|begin|say th\w+)\b|"
     r"(?:can|could|would|do|did|have|are|were) you\b|"
     r"(?:what|who|where|when|why|how)(?: \w+){0,3} (?:do|did|have|has|is|was|are|were|looks)\b.*\byour?\b)"
 )

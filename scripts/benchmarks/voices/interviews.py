@@ -26,6 +26,7 @@ class Setting:
     dialogue: str
     twin: str | None = None  # who has the patient's own voice, or one within 6% of it in pitch and size
     sampled: tuple[str, ...] = ()  # who gave a sample; if anyone did, the laptop asks
+    tasks: tuple[str, ...] = ()  # the dialogues that follow
 
 
 KINDS = {
@@ -38,6 +39,7 @@ KINDS = {
     "twin: interviewer, one word": Setting("one word", "agent"),
     "twin: companion": Setting("talkative companion", "companion"),
     "twin: late companion, no sample": Setting("late companion", "companion", ("patient",)),
+    "whole visit": Setting("late companion", tasks=("test", "encouraged list", "picture")),
 }
 
 
@@ -74,7 +76,8 @@ def interview(data: Path, part: cast.Part, kind: str, rng: np.random.Generator) 
     setting = KINDS[kind]
     voices, lines = _voices(part, setting.twin, rng), list[Line]()
     samples = ((who, text) for who in setting.sampled for text in _SAMPLE)
-    for who, text in (*samples, *DIALOGUES[setting.dialogue](Writer(part, rng))):
+    talk = [said for name in (setting.dialogue, *setting.tasks) for said in DIALOGUES[name](Writer(part, rng))]
+    for who, text in (*samples, *talk):
         wait_s = rng.uniform(0.5, 3.0 if kind in ("encouraged list", "television", "two answers") else 1.8)
         if kind == "quick turns" and lines and lines[-1].voice != who:
             wait_s = rng.uniform(-0.1, 0.15)
