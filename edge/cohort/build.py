@@ -42,6 +42,7 @@ class Cohort:
     recipe: Recipe
     notes: tuple[Note, ...]
     measured: int  # interviews that were analysed, or measured again, for it
+    uncopied: int = 0  # rows whose sound could not be measured in other rooms
 
 
 def build_cohort(
@@ -93,7 +94,7 @@ def build_cohort(
         if choices.keep_failed or not faults:
             failed = _in_brief(result.faults + result.too_little)
             rows.append(Row(tuple(visit), diagnosis, result.features, failed, result.copies))
-    return Cohort(tuple(rows), recipe, tuple(notes), measured)
+    return Cohort(tuple(rows), recipe, tuple(notes), measured, sum(choices.rooms and not row.copies for row in rows))
 
 
 def _in_brief(faults: Sequence[str]) -> str:

@@ -92,8 +92,8 @@ def summary(path: Path, cohort: Cohort) -> str:
         )
     if undated := sum(bool(row.diagnosis and row.diagnosis.day and not row.entries[0].day) for row in cohort.rows):
         lines.append(f"Visits with no date, whose diagnosis may be of another time: {undated}. `edge mend` sets one.")
-    if 0 < (uncopied := sum(not row.copies for row in cohort.rows)) < rows:
-        lines.append(f"Visits whose sound could not be read, and so have no copies in other rooms: {uncopied}.")
+    if cohort.uncopied:
+        lines.append(f"Visits whose sound could not be read, and so have no copies in other rooms: {cohort.uncopied}.")
     if any(row.entries[0].visit.simulated for row in cohort.rows):
         lines.append("The interviews are SIMULATED.")
     return "\n".join(lines)

@@ -30,7 +30,9 @@ def positions_of(sheet: Sheet, names: Iterable[str], purpose: str) -> list[int]:
             loose[name_key(name)].append(position)
     found = [(name, exact[name] or loose[name_key(name)]) for name in wanted]
     if absent := [name for name, positions in found if not positions]:
-        raise InputError(f"{sheet.source} lacks {_listed(absent)} {purpose}. Check that it is the right table.")
+        embedded = all(EMBEDDING.fullmatch(name_key(name)) for name in absent)
+        step = "Build it again with `edge cohort` and `model=`" if embedded else "Check that it is the right table"
+        raise InputError(f"{sheet.source} lacks {_listed(absent)} {purpose}. {step}.")
     if repeated := [name for name, positions in found if len(positions) > 1]:
         raise InputError(f"{sheet.source} repeats {_listed(repeated)}. Give each column its own name.")
     return [positions[0] for _, positions in found]

@@ -83,10 +83,10 @@ def read_table(
         lines=np.array(sheet.lines),
     )
     table = _with_slips_noted(table) if labelled else table
-    if held_out is not None:
-        check_apart(sheet, held_out, table.subjects)
     for note in table.notes:
         logging.getLogger("memvoice").warning(note)
+    if held_out is not None:  # a note may say why two codes are one person's
+        check_apart(sheet, held_out, table.subjects)
     return table
 
 

@@ -125,7 +125,7 @@ def _added(compared: Comparison, method: str, scale: Scale) -> str:
     alone, speech, both = (scale.number(figures[name]) for name in (SCORE_ALONE, method, BOTH))
     return (
         f"Speech {scale.verdict(gain, 'adds to', 'detracts from', 'is not shown to add to')} {compared.column}: "
-        f"{scale.gap(gain)}. On {compared.methods[BOTH].people} people, the {scale.name} was {alone} "
+        f"{scale.gap(gain)} in {scale.name}. On {compared.methods[BOTH].people} people, that was {alone} "
         f"for {compared.column} alone, {speech} for speech alone and {both} for both."
     )
 
@@ -136,7 +136,7 @@ def _answers(summary: Findings) -> Iterator[str]:
         if away := sites.methods.get(summary.method):
             yield f"At a site that it had not learnt from, it scored {scale.figure(away.figure)}."
         if sites.skipped:
-            yield f"Not tested as a new site: {', '.join(sites.skipped)}."
+            yield f"Not tested as a new site: {', '.join(sites.skipped)}. The others have too few people to learn from."
     if summary.copied:
         yield f"It also learnt from {summary.copied} people's sound in simulated rooms. Only originals were scored."
     elif summary.copied == 0:
