@@ -1,5 +1,8 @@
 """The `trainer` command."""
 
+import atexit
+import gc
+
 from shared.runtime.command import new_app, run
 from trainer.commands import adapt, combine, contribute, evaluate, export, fit, keygen, paper, validate
 from trainer.commands.options import grouped
@@ -20,4 +23,5 @@ for command in (
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python spends its last half second collecting the libraries' objects
     run(app, extra="trainer")

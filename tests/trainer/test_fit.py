@@ -8,10 +8,12 @@ import onnxruntime
 import pytest
 
 from shared.model_file.decision import is_novel
+from shared.runtime.jobs import Compute
 from trainer import fit
 from trainer.data.dataset import Dataset
 from trainer.report import page
 from trainer.study.plan import cross_validation
+from trainer.study.runner import Runner
 
 
 def graph(result):
@@ -116,3 +118,8 @@ def test_the_report_is_whole_marks_simulation_and_keeps_names_as_text(fold_fit):
     for words in ("SIMULATED", "Augmentation", "Age and sex alone", "Women", summary.data_digest, "fold 5"):
         assert words in html
     assert msgspec.to_builtins(summary)["format_version"] == 2
+
+
+def test_threads_change_nothing(table, fold_fit):
+    threaded = fit(table, fold=5, run=Runner(Compute(workers=2)))
+    assert (threaded.model.content, threaded.summary) == (fold_fit.model.content, fold_fit.summary)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 from shared.model_file import FEWEST_PEOPLE, Cohort, Retest, Spread
 from trainer.data.averages import moments, publishable, tamed, without_wild
@@ -71,7 +71,7 @@ def retest(rows: Rows, held_out: NDArray | None) -> Retest | None:
     moves = np.where(counts > 1, (values - means) * np.sqrt(2 * counts / (counts - 1).clip(min=1)), np.nan)
     moves = without_wild(moves, rows.people[order])
     sds = moments(moves, person_weights(rows.people[order]))[1]
-    reach = stats.t.ppf(0.975, len(order) - len(starts))
+    reach = special.stdtrit(len(order) - len(starts), 0.975)
     shown = publishable(moves, rows.people[order])[0]
     found = tuple(float(f"{reach * sd:.3g}") if safe else None for sd, safe in zip(sds, shown, strict=True))
     return Retest(people, found[: rows.values.shape[1]], found[rows.values.shape[1] :])

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
@@ -54,11 +55,13 @@ class Lesson:
     pixels: bool = False  # as the paper treats MNIST: no selection, and one scale for all columns
     leaked: Dataset | None = None  # test people whom RFE is shown, for `trainer paper` to measure what that does
     _done: dict[Hashable, Any] = field(default_factory=dict, init=False)
+    _locks: dict[Hashable, Lock] = field(default_factory=dict, init=False)
 
     def once(self, key: Hashable, work: Callable[[], Work]) -> Work:
         """Work that several methods share. Each piece has its own random stream, so their order changes nothing."""
-        if key not in self._done:
-            self._done[key] = work()
+        with self._locks.setdefault(key, Lock()):
+            if key not in self._done:
+                self._done[key] = work()
         return self._done[key]
 
 

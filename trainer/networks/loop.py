@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,7 @@ class Pool(NamedTuple):
 
 Objective = Callable[[Networks, Pool, Pass], dict[tuple[str, ...], tf.Tensor]]
 """Gives each loss under the names of the networks that descend it."""
+_PROGRAMS: dict[tuple[Objective, bool], Callable[..., Any]] = {}
 
 
 @dataclass(frozen=True)
@@ -83,15 +84,11 @@ def train(
     offsets, schedule = noise_offsets(bank, steps, rng), adam.schedule(steps)
     means = tf.nest.map_structure(tf.zeros_like, networks)
     state = (networks, means, tf.nest.map_structure(lambda zeros: _power(zeros, adam.pooled) + LEAST_SQUARE, means))
+    run = _PROGRAMS.setdefault((objective, adam.pooled), program(partial(_steps, objective, adam.pooled)))
     for start in range(0, steps, every):
         part = slice(start, start + every)
-        state = _program(objective, adam.pooled)(state, pool, bank, picks[part], offsets[part], schedule[part])
+        state = run(state, pool, bank, picks[part], offsets[part], schedule[part])
         yield state[0]
-
-
-@cache
-def _program(objective: Objective, pooled: bool) -> Callable[..., Any]:
-    return program(partial(_steps, objective, pooled))
 
 
 def _steps(

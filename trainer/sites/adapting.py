@@ -77,7 +77,9 @@ def adapt(model: Model, table: Table, *, seed: int = 0, run: Runner | None = Non
     jobs = [partial(fold.job, dataset, (LOCAL_METHOD, *beside)) for fold in folds]
     jobs += [partial(split.job, dataset, (LOCAL_METHOD,)) for split in pairs.values()]
     # The local model of everyone may not be chosen, but it costs less now than in a process that must load TensorFlow.
-    whole = partial(replace, everyone(np.arange(len(rows)), seed).job(dataset, (LOCAL_METHOD,)), export=True)
+    whole = partial(
+        replace, everyone(np.arange(len(rows)), seed).job(dataset, (LOCAL_METHOD,)), export=True, explain=True
+    )
     final, *local = run([whole, *jobs])
     chances = [_predict(model, rows, *both) for both in zip([*folds, *pairs.values()], local, strict=True)]
     outer, inner = chances[:FOLDS], dict(zip(pairs, chances[FOLDS:], strict=True))

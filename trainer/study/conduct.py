@@ -54,10 +54,11 @@ def conduct(
             compare=design.dataset.known is not None,
             illustrate=split is design.splits[0],
             export=export and not once_more,
+            explain=not (export and once_more),
         )
 
     jobs: list[Callable[[], TrialJob]] = [partial(job, split) for split in design.splits]
-    jobs += [lambda: replace(design.final_job(methods[0]), screen=screen, export=export)] * once_more
+    jobs += [lambda: replace(design.final_job(methods[0]), screen=screen, export=export, explain=export)] * once_more
     trials = iter((run or Runner())(jobs + [each for question in asked.values() for each in question.jobs]))
     found = design.gather(list(islice(trials, len(design.splits))))
     final = next(trials) if once_more else found.trials[0]

@@ -22,6 +22,7 @@ class TrialJob:
     methods: tuple[str, ...]  # the first is the one that is explained and exported
     seed: tuple[int, ...]
     export: bool = False
+    explain: bool = False  # find the features that the first method relies on
     illustrate: bool = False
     pixels: bool = False  # as the paper treats MNIST: no selection, and one scale for all columns
     leak: bool = False  # let RFE see the test people, to show what that does

@@ -1,5 +1,6 @@
 """Runs jobs, and keeps each result on disk so that an interrupted run can resume."""
 
+import gc
 import hashlib
 import io
 import logging
@@ -16,12 +17,14 @@ import numpy as np
 from shared.runtime.jobs import Compute, run_jobs
 from shared.runtime.places import remember
 from shared.runtime.storage import private_folder, write_file
+from shared.runtime.threads import cores
 from trainer.methods.method import Tick
 from trainer.methods.registry import METHODS
 from trainer.study.outputs import UNFINISHED
 from trainer.study.records import Trial, TrialJob
 
 LIBRARIES = ("memvoice", "tensorflow", "tf2onnx", "scikit-learn", "numpy", "onnxruntime")
+NEW_OBJECTS = 200_000  # between collections of garbage, which at Python's usual 700 take a tenth of a small job
 Progress = Callable[[int, str], AbstractContextManager[Tick]]
 """From a count of steps and their name, to what is called after each."""
 
@@ -66,7 +69,7 @@ class Runner:
             job = jobs[0]()
             stacks = {stack for name in job.methods for stack in METHODS[name].stacks(job.train)}
             with self.progress(len(stacks), "stack") as tick:
-                yield 0, _work(job, tick)
+                yield 0, _work(job, tick, threads=(self.compute.workers or cores()) > 1)
         elif jobs:
             with (
                 closing(run_jobs(_work, (job() for job in jobs), self.compute)) as results,
@@ -89,10 +92,15 @@ def resumable(out: Path, compute: Compute, progress: Progress = unseen) -> Itera
         (out / UNFINISHED).rmdir()
 
 
-def _work(job: TrialJob, tick: Tick = lambda: None) -> Trial:
-    from trainer.study.trial import run_trial  # so that only the processes that train load TensorFlow
+def _work(job: TrialJob, tick: Tick = lambda: None, threads: bool = False) -> Trial:
+    usual = gc.get_threshold()
+    gc.set_threshold(NEW_OBJECTS)
+    try:
+        from trainer.study.trial import run_trial  # so that only the processes that train load TensorFlow
 
-    return run_trial(job, tick)
+        return run_trial(job, tick, threads)
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _key(job: TrialJob) -> str:

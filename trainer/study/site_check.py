@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+import scipy  # its `stats` loads only if used, and takes half a second
 from numpy.typing import NDArray
-from scipy import stats
 
 from shared.model_file import FEWEST_PEOPLE, SiteCheck
 from trainer.data.dataset import Dataset
@@ -75,7 +75,7 @@ def outcome_follows_site(dataset: Dataset) -> bool:
     totals = (np.eye(sites.max() + 1)[sites].T * rows.weights) @ outcomes
     spread = np.linalg.pinv((outcomes.T * rows.weights) @ outcomes / rows.weights.sum(), 1e-9)
     statistic = np.sum((totals @ spread) * totals / np.bincount(sites, rows.weights)[:, None])
-    return bool(stats.chi2.sf(statistic, max(sites.max(), 1) * max(rows.classes - 1, 1)) < ASSOCIATION_P)
+    return bool(scipy.stats.chi2.sf(statistic, max(sites.max(), 1) * max(rows.classes - 1, 1)) < ASSOCIATION_P)
 
 
 def _works_within_sites(away: Predictions, method: str) -> bool:
@@ -87,7 +87,7 @@ def _works_within_sites(away: Predictions, method: str) -> bool:
     sites, agreement = np.asarray(away.dataset.site)[away.rows], np.zeros(len(away.rows))
     for site in np.unique(sites):
         here = sites == site
-        ranks = stats.rankdata(away.outputs[method][here], axis=0) / here.sum()
+        ranks = scipy.stats.rankdata(away.outputs[method][here], axis=0) / here.sum()
         said, true = (
             each - np.average(each, axis=0, weights=away.weights[here])
             for each in (ranks, _outcomes(away.dataset, away.truth[here]))

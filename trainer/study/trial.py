@@ -10,22 +10,22 @@ from trainer.data.repeatable import repeatable
 from trainer.data.thresholds import interval_reach, screening_threshold
 from trainer.methods.method import Fitted, Lesson, Method, Tick
 from trainer.methods.registry import METHODS
+from trainer.methods.side_by_side import fit_methods
 from trainer.methods.stacking import cross_validated, with_known_score
 from trainer.study.records import Exported, Trial, TrialJob
 
 
-def run_trial(job: TrialJob, tick: Tick = lambda: None) -> Trial:
+def run_trial(job: TrialJob, tick: Tick = lambda: None, threads: bool = False) -> Trial:
     trial, lesson = Trial(), Lesson(job.train, job.seed, tick, job.pixels, job.test if job.leak else None)
+    methods = [METHODS[name] for name in job.methods]
     with repeatable():
-        for name in job.methods:
-            method = METHODS[name]
-            fitted = method.fit(lesson)
-            trial.choices[name] = fitted.choice
+        for method, fitted in zip(methods, fit_methods(methods, lesson, threads), strict=True):
+            trial.choices[method.name] = fitted.choice
             if len(job.test.rows):
                 _test(job, method, fitted, trial)
             if job.illustrate:
                 trial.scatter |= fitted.scatter
-            if name == job.methods[0]:
+            if method is methods[0]:
                 _decide(job, method, fitted, lesson, trial)
                 if method.exportable:
                     _explain(job, method, fitted, trial)
@@ -65,7 +65,8 @@ def _explain(job: TrialJob, method: Method, fitted: Fitted, trial: Trial) -> Non
     rows, network = job.train.rows, fitted.model.within(method.columns(job.train), len(job.train.features))
     averaged = rows if fitted.averaged is None else rows.take(np.isin(rows.people, fitted.averaged))
     novelty = novelty_check(averaged, job.train.copies if network.steadying else None, job.train.features)
-    trial.importance = network.importance(rows.values)
+    if job.explain:
+        trial.importance = network.importance(rows.values)
     trial.novel = novelty_ratio(spreads(averaged), novelty, job.test.rows.values) > 1
     if job.export:
         cohort = describe_cohort(rows, job.train.classes, job.train.age, averaged)
