@@ -64,11 +64,11 @@ def test_a_site_that_holds_a_whole_class_is_not_tested(made_up_table):
 def test_an_interrupted_run_resumes_with_the_same_result(table, tmp_path, monkeypatch):
     real, calls = trial.run_trial, []
 
-    def interrupted_once(job, tick):
+    def interrupted_once(job, *how):
         calls.append(job.seed)
         if len(calls) == 4:
             raise KeyboardInterrupt
-        return real(job, tick)
+        return real(job, *how)
 
     options = {"methods": ["noise", "logistic"], "repeats": 1}
     expected = evaluate(table, **options).summary
