@@ -35,8 +35,9 @@ def main(
     installer: Path,
     recordings: Annotated[list[Path] | None, typer.Argument(help="To analyse. Default: the demo's sample.")] = None,
     skip: Annotated[str, typer.Option(help=f"Some of {','.join(STEPS)}.")] = "",
+    work: Annotated[Path | None, typer.Option(help="An earlier run's folder, to go on with its tests.")] = None,
 ) -> None:
-    work = Path(tempfile.mkdtemp(prefix="windows-check-"))
+    work = (work or Path(tempfile.mkdtemp(prefix="windows-check-"))).resolve()
     os.environ["MEMVOICE_HOME"] = str(work / "linux-home")
     print(f"The logs, and Wine's drive, are kept in {work}", flush=True)
     failed = False
