@@ -11,7 +11,7 @@ from shared.runtime.errors import InputError
 from shared.table import describing
 from shared.table.cells import is_missing
 from shared.table.describing import tidy_labels
-from shared.table.identifying import BIRTH, in_words
+from shared.table.identifying import BIRTH, FACTS, in_words
 from shared.table.sheet import Sheet, name_key
 
 # Each in order of preference.
@@ -21,19 +21,33 @@ _NAMES = {
     "label": "label, diagnosis, dx, class, group",
     "date": "diagnosis date, date of diagnosis, dx date, diagnosed, diagnosed on, mdt date, consensus date",
     "visit date": "visit date, date of visit, assessment date, interview date, recording date, date",
-    "visit": "visit, visit number, visit no, session, timepoint, redcap event name",
+    "visit": "visit, visit number, visit no, session, timepoint, redcap event name, event name",
     "split": "split, train or dev, partition",
     "mmse": "mmse, converted mmse",
     "first_language": "first language, native language, mother tongue",
 }
 ALIASES = {role: tuple(names.split(", ")) for role, names in _NAMES.items()}
-ALIASES |= {role: describing.ALIASES[role] for role in ("age", "sex", "education", "site")}
+ALIASES |= {role: describing.ALIASES[role] for role in FACTS}
 
 _KINDS = (
     "final|clinical|consensus|mdt|primary|main|current|latest|revised|updated|confirmed|new|initial|provisional"
     "|working|referral|baseline|follow ?up|original|previous|old"
 )
 _DIAGNOSIS = re.compile(rf"(({_KINDS}) )*(diagnosis|dx)(( at)? ({_KINDS}|\d+( ?(months?|years?|m|y))?))*")
+
+
+def _dating(event: str, word: str = "date|dat|dt") -> re.Pattern[str]:
+    """Headings such as `dx_dt` and `Date of final diagnosis (dd/mm/yyyy)`."""
+    return re.compile(rf"(({event}) ?({word})|({word})( of)? ({event}))( [dmy]+)*")
+
+
+_DIAGNOSING = rf"(({_KINDS}) )*(diagnosis|diagnosed|diag|dx|mdt|consensus)"
+# For a sheet that has none of a thing's usual names.
+_HEADINGS = {
+    "date": _dating(_DIAGNOSING),
+    "year": _dating(_DIAGNOSING, "year|yr"),
+    "visit date": _dating("visit|assessment|interview|recording|exam|examination|clinic|appointment|session|seen"),
+}
 
 
 @dataclass(frozen=True)
@@ -64,9 +78,13 @@ def find_columns(sheet: Sheet, options: SheetOptions, *, labelled: bool) -> dict
         role: [at for name in names for at, key in enumerate(keys) if key == name_key(name)]
         for role, names in ALIASES.items()
     }
+    for role, pattern in _HEADINGS.items():
+        candidates[role] = candidates.get(role) or [at for at, name in enumerate(words) if pattern.fullmatch(name)]
+    for role in FACTS:
+        candidates[role] = candidates[role] or describing.headed_like(sheet, role)
     candidates["label"] += [at for at, name in enumerate(words) if _DIAGNOSIS.fullmatch(name)]
     candidates["born"] = [at for at, name in enumerate(words) if BIRTH.fullmatch(name) and not candidates["age"]]
-    candidates["born"] = [at for at in candidates["born"] if "year" not in words[at] and words[at] != "yob"]
+    candidates["born"] = [at for at in candidates["born"] if not re.search("year|yr|yob", words[at])]
     if "subject" in keys:  # our own name for it, beside which "id" is something else
         candidates["subject"] = [at for at, key in enumerate(keys) if key == "subject"]
     meanings: dict[str, Callable[[int], list[Any]]] = {

@@ -11,15 +11,17 @@ from edge.batch.corpora import TAUKADIAL_FILE
 from edge.batch.names import guess
 from edge.batch.recording import MEDIA_SUFFIXES
 from edge.cohort.columns import ALIASES, SheetOptions, find_columns
-from edge.cohort.dates import read_dates
+from edge.cohort.dates import is_date, read_dates
 from edge.cohort.others import other_columns
 from shared.interview import subject_key
 from shared.runtime.errors import InputError
 from shared.table.cells import is_missing
 from shared.table.describing import check_classes, description, people_only, read_years, tidy_labels, tidy_sex
+from shared.table.identifying import AT_ENTRY, in_words
 from shared.table.sheet import Sheet, name_key, read_sheet
 
 OLDEST = 120
+YEAR_DAYS = 365.25
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Diagnosis:
     born: date | None = None
     others: dict[str, str] = field(default_factory=dict)
     sheet: str = ""
+    year: int | None = None  # of the diagnosis, where the sheet gives no day
 
 
 def read_diagnoses(path: Path, options: SheetOptions | None = None, *, labelled: bool = True) -> list[Diagnosis]:
@@ -64,7 +67,11 @@ def read_diagnoses(path: Path, options: SheetOptions | None = None, *, labelled:
     sexes = _sexes(cells("sex"), options.sex_codes)
     days, seen, born = dates("date"), dates("visit date"), dates("born")
     ages, educations = _years(sheet, at.get("age")), _years(sheet, at.get("education"))
-    aged_at_diagnosis = "age" in at and "diagnosis" in name_key(sheet.header[at["age"]])
+    age_heading = in_words(sheet.header[at["age"]]) if "age" in at else ""
+    aged_at_diagnosis = bool(re.search("diagnosis|dx", age_heading))
+    if re.search(AT_ENTRY, age_heading):
+        ages = _aged_since_entry(ages, seen, codes)
+    years = [int(cell[:4]) if re.fullmatch(r"(19|20)\d\d(\.0)?", cell) else None for cell in cells("year")]
     renamed = {sheet.header[at.pop(role)]: role for role in ("mmse", "first_language") if role in at}
     carried, behind = other_columns(sheet, at.values(), list(map(subject_key, codes)), options.carry)
     _say_what_was_read(sheet, at, list(carried), behind)
@@ -80,7 +87,7 @@ def read_diagnoses(path: Path, options: SheetOptions | None = None, *, labelled:
                 Diagnosis(
                     subject,
                     labels[row],
-                    days[row] or seen[row],
+                    days[row] or (None if years[row] else seen[row]),
                     _visit(visits[row]),
                     ages[row],
                     sexes[row] or None,
@@ -92,9 +99,19 @@ def read_diagnoses(path: Path, options: SheetOptions | None = None, *, labelled:
                     born[row],
                     {name: column[row] for name, column in others.items() if column[row]},
                     str(path),
+                    years[row],
                 )
             )
     return diagnoses
+
+
+def _aged_since_entry(ages: list[float | None], seen: list[date | None], codes: list[str]) -> list[float | None]:
+    """An age at baseline is often copied down a person's later rows."""
+    first = dict(sorted(((subject_key(code), day) for code, day in zip(codes, seen, strict=True) if day), reverse=True))
+    return [
+        age + round((day - first[subject_key(code)]).days / YEAR_DAYS) if age is not None and day else age
+        for age, day, code in zip(ages, seen, codes, strict=True)
+    ]
 
 
 def _first(sheet: Sheet, role: str) -> int | None:
@@ -110,6 +127,9 @@ def _say_what_was_read(sheet: Sheet, at: dict[str, int], carried: list[str], beh
     if behind:
         names = ", ".join(map(repr, behind))
         log.warning("Not carried, as they could identify someone: %s. To take one, add `carry=NAME`.", names)
+    dated = any(is_date(cell) for name in behind for cell in sheet.column(sheet.header.index(name))[:50])
+    if dated and "label" in at and not {"date", "year", "visit date"} & set(at):
+        log.warning("The diagnoses are taken to hold for any visit. If a column dates them, add `date_column=NAME`.")
 
 
 def _sexes(cells: list[str], codes: dict[str, str]) -> list[str]:
@@ -140,7 +160,7 @@ def _subject(code: str) -> tuple[str, str | None]:
 
 def _visit(cell: str) -> str | None:
     """As a file's name would give it. REDCap adds the arm to each event's name."""
-    bare = re.sub(r"_arm_\d+$", "", cell)
+    bare = re.sub(r"_arm_\d+$| \(Arm \d+.*\)$", "", cell)
     number = re.fullmatch(r"v?\s*0*(\d+)(?:[.,]0+)?", bare, re.I)
     return number[1] if number else guess(bare).visit
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 from datetime import date
 from typing import TypeVar
 
-from edge.cohort.diagnoses import Diagnosis
+from edge.cohort.diagnoses import YEAR_DAYS, Diagnosis
 from edge.cohort.notes import Cause
 from shared.table.cells import is_number
 
 WORK_UP_DAYS = 90  # a diagnosis made this soon after a visit is taken for that visit's outcome
 MAX_GAP_DAYS = 365  # a tenth of people with MCI go on to dementia in a year
-YEAR_DAYS = 365.25
 
 Fact = TypeVar("Fact")
 
@@ -33,6 +32,7 @@ def joined(
 ) -> Diagnosis:
     """One row for a visit: its diagnosis, with each other fact from the nearest row that has it, as REDCap needs."""
     _check_one_person(rows)
+    rows = [_dated(row, day) for row in rows]
     own = [row for row in rows if row.file in files or (visit and row.visit == visit)]
     related = own + [row for row in rows if not (row.visit or row.file)] if own else list(rows)
     is_test = any(row.others.get("split", "").lower() == "test" for row in rows)
@@ -99,6 +99,13 @@ def diagnosis_at(rows: Sequence[Diagnosis], day: date | None, max_gap_days: int 
     if len({row.label for row in on_the_day}) > 1:
         raise NoDiagnosis(Cause.TORN, f"lines {lines} of the sheet disagree about one date; delete the wrong one")
     return on_the_day[0]
+
+
+def _dated(row: Diagnosis, day: date | None) -> Diagnosis:
+    """A bare year counts as its day that is nearest to the visit."""
+    if row.day or not (row.year and day):
+        return row
+    return replace(row, day=min(max(day, date(row.year, 1, 1)), date(row.year, 12, 31)))
 
 
 def _check_one_person(rows: Sequence[Diagnosis]) -> None:

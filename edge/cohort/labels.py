@@ -17,7 +17,11 @@ from shared.model_file import FEWEST_PEOPLE
 from shared.runtime.errors import InputError
 from shared.table.describing import remarks, tidy_labels
 
-_UNDECIDED = re.compile(r"(awaiting|pending|tbc|tbd|tba)\b.*|.*\b(pending|awaited)|unknown|not known|undiagnosed", re.I)
+_UNDECIDED = re.compile(
+    r"(await(ing|s)?|pending|tb[acd]|to be|not yet|under (investigation|review|assessment))\b.*"
+    r"|.*\b(pending|awaited|deferred|yet)|unknown|not known|n/k|undiagnosed",
+    re.I,
+)
 
 
 class Labels:

@@ -13,7 +13,7 @@ from shared.table.sheet import Sheet, name_key
 
 RARE = "other"  # stands for a word that only one person has, which could be a name
 
-_BOOKKEEPING = re.compile(r"redcap .*|.* complete|unnamed \d+|")
+_BOOKKEEPING = re.compile(r"redcap .*|repeat (instrument|instance)|(.* )?complete|unnamed \d+|")
 _HARMLESS = re.compile(
     r"(.* )?(language|tongue|ethnicity|hand|handedness|hearing|apoe|smok\w+|accent|gender|microphone)( .*)?"
 )

@@ -18,13 +18,8 @@ _BY_NAME = {
     TEST_SCORE: "it is a test's score, which the diagnosis may rest on",
     DESCRIBES: "it describes the person or the visit",
 }
-_DATES = (
-    (1900, 2050),
-    (19000101, 20501231),
-    (36526, 55153),
-    (9.4e8, 2.6e9),
-    (9.4e11, 2.6e12),
-)  # with Excel's and Unix's
+_DATES = ((1900, 2050), (190001, 205012), (19000101, 20501231), (9.4e8, 2.6e9), (9.4e11, 2.6e12))  # with Unix's
+_EXCEL_DAYS = (36526, 55153)  # whose fraction is the time of day
 _WITH_UNIT = re.compile(r"[$\u00a3\u20ac]\s?[\d.,]+|[+-]?[\d.,]+\s?(%|[^\W\d]{1,4})|\([\d.,]+\)|[\d.,]+-")
 
 
@@ -100,10 +95,11 @@ def _is_serial(column: NDArray[np.float64]) -> bool:
 
 
 def _is_date(column: NDArray[np.float64]) -> bool:
-    numbers = _whole_numbers(column)
-    if numbers is None or np.ptp(numbers) == 0:
+    numbers = column[~np.isnan(column)]
+    if len(numbers) < MIN_PEOPLE or np.ptp(numbers) == 0:
         return False
-    return any(np.mean((first <= numbers) & (numbers <= last)) > 0.95 for first, last in _DATES)
+    spans = (_EXCEL_DAYS,) if _whole_numbers(column) is None else (_EXCEL_DAYS, *_DATES)
+    return any(np.mean((first <= numbers) & (numbers <= last)) > 0.95 for first, last in spans)
 
 
 def _follows(column: NDArray[np.float64], target: NDArray[np.float64]) -> bool:

@@ -13,6 +13,7 @@ from shared.interview import subject_key
 from shared.interview.recipe import Recipe
 from shared.runtime.errors import InputError
 from shared.table.cells import is_missing, is_number, read_numbers
+from shared.table.identifying import FACTS, in_words
 from shared.table.sheet import Sheet, name_key
 
 GAP = "diagnosis_gap_days"  # from the visit to its diagnosis
@@ -95,8 +96,7 @@ def remarks(labels: Sequence[str], subjects: Sequence[str]) -> set[str]:
 
 def check_classes(sheet: Sheet, position: int, labels: Sequence[str]) -> None:
     """Refuse a column of names, remarks or scores, before any message can list its cells as classes."""
-    filled = [label for label in labels if label]
-    if len(set(filled)) > max(MOST_CLASSES_OF_FEW, 0.6 * len(filled)):
+    if not _is_category([label for label in labels if label]):
         raise InputError(
             f"{sheet.source}: column {sheet.header[position]!r} differs in nearly every row, so it holds no classes. "
             "Name the column that does."
@@ -120,7 +120,20 @@ def read_labels(sheet: Sheet, position: int | None) -> NDArray[np.str_]:
 
 
 def find(sheet: Sheet, name: str) -> int | None:
-    return sheet.find(*ALIASES[name])
+    position = sheet.find(*ALIASES[name])
+    return next(iter(headed_like(sheet, name)), None) if position is None else position
+
+
+def headed_like(sheet: Sheet, name: str) -> list[int]:
+    """The columns with a less usual heading for one of `FACTS`. A "site id" that each person has is no site."""
+    found = [
+        at for at, heading in enumerate(sheet.header) if name in FACTS and FACTS[name].fullmatch(in_words(heading))
+    ]
+    return [at for at in found if name != "site" or _is_category([cell for cell in sheet.column(at) if cell])]
+
+
+def _is_category(filled: Sequence[str]) -> bool:
+    return len(set(filled)) <= max(MOST_CLASSES_OF_FEW, 0.6 * len(filled))
 
 
 def usual_names(sheet: Sheet) -> dict[int, str]:

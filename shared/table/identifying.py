@@ -10,21 +10,42 @@ IDENTIFIER = re.compile(
     rf"(.* )?(id|uid|uuid|identifier|mrn|ssn)|id .*|(index|idx|no|nr|number|code|pid|fold|serial|row|rowname|nhs)"
     rf"|(subject|patient|participant|speaker|record|case)|({_THING}) ?(id|no|nr|num|number|code|index)"
 )
-BIRTH = re.compile(r"dob|d o b|yob|born|birth ?(date|day|year)|(date|year) of birth")
-DATE = re.compile(rf"(.* )?(date|datetime|timestamp)( .*)?|((visit|enrol+ment|recording|test) )?year|{BIRTH.pattern}")
+BIRTH = re.compile(r"dob|d o b|yob|born|birth ?(date|day|year|yr)|(date|year) of birth")
+DATE = re.compile(
+    r"(.* )?((visit|exam|test|scan|dx|mmse|moca)?date|datetime|time ?stamp)( .*)?|.* dt|(created|recorded) (at|on)"
+    rf"|((visit|enrol+ment|recording|test) )?year|{BIRTH.pattern}"
+)
 PERSONAL = re.compile(
     r"(.* )?((sur|fore|first|last|full|nick|user)?names?|initials|address|street|town|city|post ?code|zip|e ?mail"
     r"|(tele)?phone|tel|mobile|contact|kin|gp|doctor|consultant|clinician|by|employer|passport|insurance"
     r"|notes?|comments?|remarks?|details?|history|text)( .*)?"
 )
 TEST_SCORE = re.compile(
-    r"(.* )?(s?mmse|moca|m?ace|acer|aceiii|cdr|cdrsb|adas|adascog|amts?|gds|phq|gad|hads|faq|iqcode|rudas|slums|npi"
-    r"|updrs|mini ?cog|mini mental|6 ?cit|rbans|camcog|addenbrooke s?)( ?\d+)?( .*)?"
+    r"(.* )?((s|nacc)?(mmse|moca|cdr)\w*|mmscore|mmst|m?ace|acer|aceiii|adas|adascog|amts?|gds|phq|gad|hads|faq|iqcode"
+    r"|rudas|slums|npi|updrs|mini ?cog|mini mental|6 ?cit|rbans|camcog|addenbrooke s?|gpcog|tics|tym|3ms|qmci"
+    r"|montreal cognitive|dementia rating|cognitive score)( ?\d+)?( .*)?"
 )
+_WHOSE, _YEARS = "((patient|participant|subject|pt) ?)?", "(years?|yrs?|y)"
+AT_ENTRY = "baseline|bl|enrol+ment|consent|entry|screening"
+# How sheets head the facts that every study has. A hospital's or clinic's "number" is the patient's, so it is no site.
+FACTS = {
+    "age": re.compile(
+        rf"{_WHOSE}((current|baseline) )?age( at)?( ({AT_ENTRY}|visit|assessment|interview|recording|diagnosis|dx))?"
+        rf"( in)?( {_YEARS})?"
+    ),
+    "sex": re.compile(rf"{_WHOSE}(biological )?(sex|gender)( at birth| code)?( (\d|m|f|male|female|or))*"),
+    "education": re.compile(
+        rf"{_WHOSE}({_YEARS} (of |in )?)?(full time |formal )?(edu|educ|educat|education|schooling)( in)?( {_YEARS})?"
+    ),
+    "site": re.compile(
+        r"((study|trial|recruiting|recruitment|recording|clinical|hospital|memory) )?"
+        r"((site|centre|center) ?(id|no|nr|num|number|code|name)?|(clinic|hospital|institution)( name)?)"
+        r"|data access group|dag|nhs trust"
+    ),
+}
 DESCRIBES = re.compile(
-    r"age (at .*|in years|years?|yrs?|y)|(patient|participant) (age|sex|gender)|(sex|gender) (at birth|code|m f|f m)"
-    r"|(years (of|in) )?(education|educ|schooling)( years?| yrs?| level)?|centre|center|clinic|hospital|visit|session"
-    r"|(study|recruiting) (site|centre|center)|redcap .*|(.* )?diagnosis( .*)?"
+    r"age (at .*|(in )?(months|days)|group|band|v\d)|(is )?(fe)?male|educ(ation)? level|visit|session|redcap .*"
+    r"|(.* )?diagnosis( .*)?|" + "|".join(fact.pattern for fact in FACTS.values())
 )
 
 

@@ -11,6 +11,7 @@ from shared.runtime.errors import InputError
 from shared.table.cells import read_numbers
 from shared.table.describing import ALIASES
 from shared.table.flow import Step
+from shared.table.identifying import FACTS, in_words
 from shared.table.sheet import Sheet, name_key
 
 
@@ -59,7 +60,9 @@ class Table:
             if known == name or (name not in self.descriptions and name_key(known) == name_key(name)):
                 return cells
         for usual, others in ALIASES.items():
-            if usual in self.descriptions and name_key(name) in map(name_key, others):
+            if usual in self.descriptions and (
+                name_key(name) in map(name_key, others) or (usual in FACTS and FACTS[usual].fullmatch(in_words(name)))
+            ):
                 return self.descriptions[usual]
         if name_key(name) in map(name_key, self.features):
             raise InputError(f"The column {name!r} is a feature. To describe the rows with it, add `ignore={name}`.")

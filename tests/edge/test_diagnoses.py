@@ -260,3 +260,38 @@ def test_other_columns_are_carried_unless_they_could_identify_someone(visit_of, 
     assert visit_of(sheet).others.get(name) == carried
     assert (f"identify someone: {name!r}" in caplog.text) == (carried is None)
     assert visit_of(sheet, carry=[name]).others[name] == str(cell(1))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        *[(name, "2016-03-31") for name in ("Date diagnosed", "dx_dt", "Date of final diagnosis (dd/mm/yyyy)")],
+        *[(name, "2016-03-31") for name in ("EXAMDATE", "Date seen", "clinic_date")],
+        ("Year of diagnosis", "2016"),
+    ],
+)
+def test_an_old_diagnosis_is_known_by_any_usual_heading(visit_of, heading, cell):
+    sheet = f"id,dx,{heading}\nP1,MCI,{cell}\n"
+    with pytest.raises(NoDiagnosis, match="max_gap="):
+        visit_of(sheet, "2024-03-01")
+    assert visit_of(sheet, "2017-03-01").label == "MCI"
+
+
+def test_dates_under_an_unknown_heading_are_asked_about(visit_of, caplog):
+    visit_of("id,dx,Agreed\nP1,MCI,2016-03-31\n", "2024-03-01")
+    assert "date_column=" in caplog.text
+
+
+def test_an_age_at_baseline_that_is_copied_down_still_grows(visit_of):
+    sheet = "id,dx,age_at_baseline,visit_date\nP1,MCI,66,2016-03-31\nP1,MCI,66,2024-02-01\n"
+    assert [visit_of(sheet, day).age for day in ("2016-04-01", "2024-03-01")] == [66, 74]
+
+
+def test_redcaps_export_with_labels_reads_like_the_raw_one(visit_of):
+    sheet = (
+        "Record ID,Event Name,Repeat Instrument,Data Access Group,Age (yrs),Sex at birth,Diagnosis,Complete?\n"
+        "P1,Visit 1 (Arm 1: Patients),,North,74,Female,not yet diagnosed,Complete\n"
+        "P1,Visit 2 (Arm 1: Patients),,North,75,,MCI,Complete\n"
+    )
+    row = visit_of(sheet, visit="2")
+    assert (row.label, row.age, row.sex, row.site, row.others) == ("MCI", 75, "F", "North", {})

@@ -325,3 +325,32 @@ def test_honest_counts_are_seldom_doubted(seed, people):
     values = chance.poisson(chance.uniform(1, 300, 5) * chance.lognormal(0, 0.4, (people, 5))).astype(float)
     subjects, labels = np.char.add("p", chance.permutation(people).astype(str)), np.resize(["A", "B"], people)
     assert doubts_from_values(values, subjects, labels, None) == {}
+
+
+def beside_noise(heading, cells):
+    rows = [[f"P{n}x", "AB"[n % 2], cell, np.sin(n)] for n, cell in enumerate(cells)]
+    return write_csv(["subject", "label", heading, "x"], rows)
+
+
+@pytest.mark.parametrize("heading", ["site_id", "SITEID", "Recruiting centre", "Clinic name", "Data Access Group"])
+def test_a_site_is_found_under_any_usual_heading(read, heading):
+    table = read(beside_noise(heading, [1] * 6 + [2] * 6))
+    assert table.features == ("x",) and table.site.tolist() == table.text(heading).tolist() == [*"111111222222"]
+
+
+def test_a_number_that_each_person_has_is_no_site(read):
+    assert read(beside_noise("Site ID", range(12))).site is None
+    assert read(beside_noise("Hospital no", [1, 2] * 6)).site is None
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["MMSETotal", "MOCATOTS", "NACCMMSE", "CDRSUM", "EXAMDATE", "baseline_age", "Sex (1=M, 2=F)", "PTEDUCAT"],
+)
+def test_other_spellings_of_scores_dates_and_facts_are_no_features(read, heading):
+    assert read(beside_noise(heading, [20, 25, 28] * 4)).features == ("x",)
+
+
+@pytest.mark.parametrize("cells", [[45352.4, 45011.61, 45352.5], [202403, 202311, 202302]])
+def test_a_time_in_excel_and_a_month_are_dates(read, cells):
+    assert read(beside_noise("seen", cells * 4)).features == ("x",)
