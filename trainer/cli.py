@@ -6,6 +6,7 @@ import gc
 from shared.runtime.command import new_app, run
 from trainer.commands import adapt, combine, contribute, evaluate, export, fit, keygen, paper, validate
 from trainer.commands.options import grouped
+from trainer.study.garbage import NEW_OBJECTS
 
 app = new_app("Train, evaluate and exchange models. A research tool, not a medical device.")
 for command in (
@@ -23,5 +24,6 @@ for command in (
 
 
 def main() -> None:
+    gc.set_threshold(NEW_OBJECTS)
     atexit.register(gc.freeze)  # or Python spends its last half second collecting the libraries' objects
     run(app, extra="trainer")

@@ -93,8 +93,9 @@ def with_generators(panel: Panel, seed: tuple[int, ...], tick: Tick) -> Panel:
     tame = scaled.with_values(scaled.values.clip(-GENERATOR_REACH, GENERATOR_REACH))
     originals = np.tile(np.arange(len(tame)), max(1, GENERATED_ROWS // len(tame)))
     asked, by_source = tame.take(originals), []
+    brief = replace(budget, steps=budget.steps // 2)  # generators are most of the cost, and the blend scores the same
     for source in GENERATORS.values():
-        made = source.train(tame, [tame.balanced_weights * part for part in parts], budget, rng)(asked)
+        made = source.train(tame, [tame.balanced_weights * part for part in parts], brief, rng)(asked)
         generated = [asked.with_values(values).take(part[originals]) for values, part in zip(made, parts, strict=True)]
         by_source.append(trained_experts(real, generated, budget, rng))
         tick()

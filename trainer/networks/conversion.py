@@ -83,7 +83,7 @@ def _tidy(model: onnx.ModelProto, last: str) -> onnx.ModelProto:
     first.name, end.name, nodes[-1].output[0] = INPUT, last, last
     for each in (first, end):
         each.type.tensor_type.shape.dim[0].dim_param = "rows"
-    graph = onnx.helper.make_graph(nodes, "memvoice", [first], [end], weights.values())
+    graph = onnx.helper.make_graph(nodes, "memvoice", [first], [end], list(weights.values()))
     return onnx.helper.make_model(
         graph, producer_name="tf2onnx", ir_version=model.ir_version, opset_imports=[onnx.helper.make_opsetid("", OPSET)]
     )

@@ -1,6 +1,5 @@
 """Runs jobs, and keeps each result on disk so that an interrupted run can resume."""
 
-import gc
 import hashlib
 import io
 import logging
@@ -20,11 +19,11 @@ from shared.runtime.storage import private_folder, write_file
 from shared.runtime.threads import cores
 from trainer.methods.method import Tick
 from trainer.methods.registry import METHODS
+from trainer.study.garbage import seldom_collected
 from trainer.study.outputs import UNFINISHED
 from trainer.study.records import Trial, TrialJob
 
 LIBRARIES = ("memvoice", "tensorflow", "tf2onnx", "scikit-learn", "numpy", "onnxruntime")
-NEW_OBJECTS = 200_000  # between collections of garbage, which at Python's usual 700 take a tenth of a small job
 Progress = Callable[[int, str], AbstractContextManager[Tick]]
 """From a count of steps and their name, to what is called after each."""
 
@@ -93,14 +92,10 @@ def resumable(out: Path, compute: Compute, progress: Progress = unseen) -> Itera
 
 
 def _work(job: TrialJob, tick: Tick = lambda: None, threads: bool = False) -> Trial:
-    usual = gc.get_threshold()
-    gc.set_threshold(NEW_OBJECTS)
-    try:
+    with seldom_collected():
         from trainer.study.trial import run_trial  # so that only the processes that train load TensorFlow
 
         return run_trial(job, tick, threads)
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _key(job: TrialJob) -> str:
