@@ -99,7 +99,12 @@ def read_labels(sheets: Iterable[Path], corpora: Sequence[Corpus], options: Shee
     given = [row for sheet in dict.fromkeys(sheets) for row in read_diagnoses(sheet, options)]
     diagnoses = corpus_rows(corpora, given, options) if corpora else given
     if not any(row.label for row in diagnoses):
-        raise InputError("There are no diagnoses to join. Name the clinic's sheet: edge cohort diagnoses.xlsx")
+        step = (
+            "The sheet's column for them is empty: fill it in, or name another with `label_column=`."
+            if given
+            else "Name the clinic's sheet: edge cohort diagnoses.xlsx"
+        )
+        raise InputError(f"There are no diagnoses to join. {step}")
     labels = Labels(diagnoses, options.label_map)
     logging.getLogger("memvoice").info(labels.advice())
     return labels

@@ -295,3 +295,8 @@ def test_redcaps_export_with_labels_reads_like_the_raw_one(visit_of):
     )
     row = visit_of(sheet, visit="2")
     assert (row.label, row.age, row.sex, row.site, row.others) == ("MCI", 75, "F", "North", {})
+
+
+def test_an_empty_column_of_diagnoses_is_called_so(visit_of):
+    with pytest.raises(InputError, match="column for them is empty"):
+        visit_of("id,dx,age\nP1,,70\n")

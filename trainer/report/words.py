@@ -117,16 +117,18 @@ def _of_a_score(summary: TargetSummary) -> Iterator[str]:
             yield f"Take care: it is not shown to beat {TITLES[name].lower()}: {scale.gap(against[name])}."
 
 
-def _added(compared: Comparison, method: str, scale: Scale) -> str:
-    """By AUC where there is one, as is usual for what a marker adds."""
+def _added(compared: Comparison, summary: Findings) -> str:
+    """By AUC where there is one, as is usual for what a marker adds. A screen's AUC, beside it, is another."""
+    method, scale = summary.method, Scale.of(summary)
     figures, gain = {name: each.figure.value for name, each in compared.methods.items()}, compared.gain
     if compared.auc_gain:
         figures, gain, scale = compared.auc, compared.auc_gain, AREA
+    over = " over all classes" * (isinstance(summary, Summary) and len(summary.methods[method].by_class) > 2)
     alone, speech, both = (scale.number(figures[name]) for name in (SCORE_ALONE, method, BOTH))
     return (
         f"Speech {scale.verdict(gain, 'adds to', 'detracts from', 'is not shown to add to')} {compared.column}: "
-        f"{scale.gap(gain)} in {scale.name}. On {compared.methods[BOTH].people} people, that was {alone} "
-        f"for {compared.column} alone, {speech} for speech alone and {both} for both."
+        f"{scale.gap(gain)} in {scale.name}{over}. On {compared.methods[BOTH].people} people, that was "
+        f"{alone} for {compared.column} alone, {speech} for speech alone and {both} for both."
     )
 
 
@@ -142,7 +144,7 @@ def _answers(summary: Findings) -> Iterator[str]:
     elif summary.copied == 0:
         yield "It learnt from no other rooms, so another microphone can move a score. `edge cohort` simulates them."
     if compared := summary.comparison:
-        yield _added(compared, summary.method, scale)
+        yield _added(compared, summary)
     if summary.left_out:
         needed = [name for name, each in summary.left_out.items() if scale.verdict(each.change, "", "needed", "")]
         yield f"Left out in turn, {', '.join(needed) or 'no one family or task'} clearly made it worse."
