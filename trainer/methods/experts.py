@@ -24,15 +24,15 @@ WIDE = 128  # with enough people for networks this wide, heavy dropout repays tw
 
 def solved_experts(rows: Rows) -> dict[str, Branch]:
     """The experts whose one trained layer has one best solution, for robustly scaled rows."""
+    return {"linear": _logistic(rows, views.smooth_view(rows))} | ridge_experts(rows)
+
+
+def ridge_experts(rows: Rows) -> dict[str, Branch]:
+    """Their outputs are on one scale, so they can be added without weights."""
     curved = waves(views.smooth_view(rows, most=views.MOST_STEPS), CURVE_FREQUENCY)
-    bold = {"linear": _logistic(rows, views.smooth_view(rows)), "curved": _solve(rows, curved, penalty=0.02)}
-    return bold | cautious_experts(rows)
-
-
-def cautious_experts(rows: Rows) -> dict[str, Branch]:
-    """Those that lean on each feature's own merit, and little on how features move together."""
     many, few = views.step_views(rows, powers=(0.6, 1.2))
     return {
+        "curved": _solve(rows, curved, penalty=0.02),
         "shrunken linear": _solve(rows, Branch((), views.gated_view(rows, power=0.25)), penalty=3.0),
         "many steps": _solve(rows, waves(many, WAVE_FREQUENCY), penalty=0.5),
         "few steps": _solve(rows, waves(few, WAVE_FREQUENCY), penalty=0.5),

@@ -11,7 +11,7 @@ from shared.model_file.combination import Combination, Contributor
 from trainer.data.rows import Rows
 from trainer.data.scaling import robust_scaler
 from trainer.data.splits import seeded
-from trainer.methods.experts import cautious_experts
+from trainer.methods.experts import ridge_experts
 from trainer.networks.conversion import to_onnx
 from trainer.networks.network import Network
 from trainer.sites.together.averages import Floats
@@ -41,7 +41,7 @@ class Learnt:
 def learn_network(generated: Rows) -> Network:
     """With no real rows to weigh the experts on, they count alike. Classes are taken as equally common."""
     scaler = robust_scaler(generated)
-    experts = cautious_experts(generated.with_values(scaler(generated.values))).values()
+    experts = ridge_experts(generated.with_values(scaler(generated.values))).values()
     branches = tuple(expert.times(FIRST_SHARPNESS) for expert in experts)
     return Network(generated.values.shape[1], scaler, branches, np.zeros(generated.classes, np.float32))
 
