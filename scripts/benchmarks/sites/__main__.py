@@ -1,7 +1,7 @@
 """Learning across sites, and the default method. Finished draws wait under --out, so a run resumes."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial, reduce
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +10,7 @@ import numpy as np
 import typer
 
 from scripts.benchmarks.sites import carriers
-from scripts.benchmarks.sites.cohorts import MIXES, SET_ASIDE, draw_sites, load
+from scripts.benchmarks.sites.cohorts import MIXES, PARTS, draw_sites, load
 from trainer.data.metrics import macro_f1
 from trainer.data.repeatable import repeatable
 from trainer.data.rows import Rows
@@ -23,15 +23,15 @@ from trainer.sites.together.learning import learn_network
 from trainer.sites.together.population import pool
 
 app = typer.Typer(add_completion=False, help=__doc__)
-Names = Annotated[list[str] | None, typer.Argument(help="Tables. Default: those that were set aside.")]
+Names = Annotated[list[str] | None, typer.Argument(help=f"Tables, or {', '.join(PARTS)}. Default: aside.")]
 OUT = Path(".cache/benchmark-sites")
 Figures = dict[str, float]
 
 
-def tabulate(title: str, measure: Callable[[str, int], Figures], names: Sequence[str], draws: int, out: Path) -> None:
+def tabulate(title: str, measure: Callable[[str, int], Figures], names: Names, draws: int, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     found: dict[str, dict[str, list[float]]] = {}
-    for name in names:
+    for name in (table for each in names or ["aside"] for table in PARTS.get(each, [each])):
         for draw in range(draws):
             path = out / f"{title}-{name}-{draw}.json"
             if not path.exists():
@@ -94,13 +94,13 @@ def against_baselines(tables: Path, people: int, name: str, draw: int) -> Figure
 def together(tables: Path, names: Names = None, draws: int = 3, out: Path = OUT) -> None:
     """A site alone, each carrier and the pooled rows, with and without shifts; and what each carrier gives away."""
     for setting in MIXES:
-        tabulate(setting, partial(across, tables, setting), names or SET_ASIDE, draws, out)
+        tabulate(setting, partial(across, tables, setting), names, draws, out)
 
 
 @app.command()
 def default(tables: Path, names: Names = None, people: int = 48, draws: int = 6, out: Path = OUT) -> None:
     """The default method beside scikit-learn's baselines."""
-    tabulate(f"{people} people", partial(against_baselines, tables, people), names or SET_ASIDE, draws, out)
+    tabulate(f"{people} people", partial(against_baselines, tables, people), names, draws, out)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,12 @@ SET_ASIDE = (
     *("dermatology", "ionosphere", "movement_libras", "pd_speech", "pima", "satimage", "scat"),
     *("elephant", "protein", "ucsb"),  # several rows a person
 )
+FIRST_SET_ASIDE = ("breast_cancer", "cells", "leaves", "score_parkinson_voice", "score_process_yield")
+DESIGN = (
+    *("arrhythmia", "darwin", "score_meat_fat", "sonar", "vehicle"),
+    *("birds", "gastro", "musk1", "parkinson_oxford", "parkinson_replicated"),
+)
+PARTS = {"aside": SET_ASIDE, "first-aside": FIRST_SET_ASIDE, "design": DESIGN}
 LARGEST_CLASSES = 4
 MOST_TESTED = 70  # people of a class
 SHIFTED_SHARE, OFFSET_SDS, LOG_GAIN_SD = 0.5, 1.0, 0.2
