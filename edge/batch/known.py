@@ -46,9 +46,9 @@ class Known:
 
     def namesakes(self, new: Sequence[Recording], recognised: Sequence[tuple[Recording, Path]]) -> dict[Recording, str]:
         """The refusals among recordings that have no interview yet. The `recognised` ones have, and may have moved."""
-        sources = [(source, Path(source.path or "")) for source in self.sources.values()]
+        sources = [(source, source.file) for source in self.sources.values() if source.has_place]
         sources += [(self.sources[folder], each.path) for each, folder in recognised if folder in self.sources]
-        held = [(source.subject, path) for source, path in sources if source.subject and path.is_absolute()]
+        held = [(source.subject, path) for source, path in sources if source.subject]
         held += [(each.subject, each.path) for each in new if each.named_by == "corpus"]
         guessed = {_as_recorded(each): each for each in new if each.named_by in ("name", "sheet")}
         refused = {guessed[each]: why for each, why in refusals(list(guessed), held).items()}
@@ -56,8 +56,8 @@ class Known:
 
 
 def _as_recorded(recording: Recording) -> Recording:
-    path = is_saved(recording.path) and read_source(recording.path).path
-    return replace(recording, path=Path(path)) if path else recording
+    source = read_source(recording.path) if is_saved(recording.path) else Source()
+    return replace(recording, path=source.file) if source.path else recording
 
 
 def naming(recording: Recording, history: History | None) -> Naming | None:

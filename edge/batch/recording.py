@@ -106,7 +106,7 @@ def codes_in(path: Path, codes: Collection[str]) -> list[str]:
 
 def was_guessed(source: Source, subject: str) -> bool:
     """Whether a stored interview has its code from a file's name. Format 1 does not say, but the name then shows it."""
-    path = Path(source.path or "")
+    path = source.file
     if source.named_by_user or not source.key or not source.path:
         return False
     in_name, in_code = (set(re.findall(r"[^\W_]+", subject_key(text))) for text in (path.stem, subject))
