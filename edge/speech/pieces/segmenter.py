@@ -1,7 +1,6 @@
 """Cut the stream into pieces of one voice's speech.
 
-The segmentation model says what is speech and where the voice changes. It bridges short pauses and blurs edges,
-so the edges come from the signal's level. Each window's place depends on the audio alone, never on its blocks.
+Each window's place depends on the audio alone, never on its blocks.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,19 +8,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from edge.speech.audio.spectrum import bands, decibels
+from edge.speech.audio.spectrum import bands
 from edge.speech.frames import ReadFrames, to_frames, to_seconds
-from edge.speech.pieces.segmentation import WINDOW, activity
-from shared.interview import MIN_PAUSE_S
+from edge.speech.pieces.edges import MIN_PAUSE, MIN_SPEECH, over_noise, runs, smooth, speech_runs
+from edge.speech.pieces.finding import CERTAIN, find_speech
+from edge.speech.pieces.segmentation import WINDOW
 
 CONTEXT = 80  # frames at each end of a window that the model sees but that other windows decide
-MIN_PAUSE = to_frames(MIN_PAUSE_S)
-_MIN_SPEECH, _MIN_TURN, _MAX_PIECE = 8, 30, 400
-_OVER_NOISE_DB, _UNDER_PEAK_DB, _ECHO_DB = 4.0, 40.0, 30.0
-_SURE = 0.7
-_REACH = 8  # frames by which the level may extend what the model found
+_MIN_TURN, _MAX_PIECE = 30, 400
 
 
 @dataclass(frozen=True)
@@ -32,6 +27,7 @@ class Piece:
     end: int
     local: tuple[int, int]
     overlaps: tuple[tuple[int, int, tuple[int, int]], ...] = ()  # where another `local` speaks too
+    is_certain: bool = True  # that it is speech
 
     @property
     def frames(self) -> int:
@@ -48,50 +44,6 @@ class Piece:
     @property
     def end_s(self) -> float:
         return to_seconds(self.end)
-
-
-def runs(mask: np.ndarray, bridge: int = 0) -> list[tuple[int, int]]:
-    """The stretches where `mask` holds, joined across gaps shorter than `bridge`."""
-    found = np.flatnonzero(mask)
-    groups = np.split(found, np.flatnonzero(np.diff(found) > max(bridge, 1)) + 1)
-    return [(int(group[0]), int(group[-1]) + 1) for group in groups if len(group)]
-
-
-def smooth(values: np.ndarray, frames: int) -> np.ndarray:
-    return np.convolve(np.pad(values, frames // 2, mode="edge"), np.ones(frames) / frames, "valid")
-
-
-def over_noise(mel: np.ndarray) -> np.ndarray:
-    """Which frames stand out from the quietest moment, band by band, so that a hiss shows over a fan."""
-    heard = mel.sum(axis=1) > 0
-    if heard.sum() < 2 * _MIN_SPEECH:
-        return np.zeros(len(mel), bool)
-    live = mel[heard]
-    quietest = np.argsort(smooth(live.sum(axis=1), 11), kind="stable")[: max(len(live) // 30, 10)]
-    noise = live[quietest].mean(axis=0) + 1e-7 * live.mean()
-    return decibels(smooth((mel / noise).mean(axis=1), 3)) > _OVER_NOISE_DB
-
-
-def speech_runs(mel: np.ndarray, audible: np.ndarray, speech: np.ndarray) -> list[tuple[int, int]]:
-    """Trim the stretches of `speech` to the audible frames that are not far below their peak."""
-    level, loud = decibels(mel.sum(axis=1)), np.zeros(len(mel), bool)
-    for start, end in runs(speech):
-        near = slice(max(start - _REACH, 0), end + _REACH)
-        # Peaks are local, as a quiet voice may follow a loud one. The room's echo only ever follows one.
-        around = sliding_window_view(np.pad(level[near], 50, mode="edge"), 101)
-        floor = np.maximum(around.max(axis=1) - _UNDER_PEAK_DB, around[:, 15:51].max(axis=1) - _ECHO_DB)
-        loud[near] |= audible[near] & (level[near] > floor)
-    for start, end in runs(loud):
-        loud[start:end] = end - start > 2  # a click does not end a pause
-    return [(start, end) for start, end in runs(loud, MIN_PAUSE) if end - start >= _MIN_SPEECH]
-
-
-def _surely(chance: np.ndarray) -> np.ndarray:
-    """The frames of likely speech around a moment of sure speech. The noises that have one get no words later."""
-    speech = np.zeros(len(chance), bool)
-    for start, end in runs(chance > 0.4):
-        speech[start:end] = chance[start:end].max() > _SURE
-    return speech
 
 
 def _cuts(start: int, end: int, voices: np.ndarray, level: np.ndarray) -> list[int]:
@@ -127,33 +79,33 @@ class Segmenter:
         mel, first = bands(audio), self.done - origin
         self.done = origin + limit
         audible = over_noise(mel)
-        if audible[first:limit].sum() < _MIN_SPEECH:
+        if audible[first:limit].sum() < MIN_SPEECH:
             return []
-        (speech,), (voices,) = activity(audio[None])  # (frames,), (frames, 3)
         level = smooth(mel.sum(axis=1), 9)
+        chance, voices = find_speech(audio, level, audible, slice(first, limit))
         spans = [
             span
-            for start, end in speech_runs(mel, audible, _surely(speech))
-            if end - max(start, first) >= _MIN_SPEECH
+            for start, end in speech_runs(mel, audible, chance > 0)
+            if end - max(start, first) >= MIN_SPEECH
             for span in pairwise(_cuts(max(start, first), end, voices, level))
         ]
         if open_ended and (unfinished := [start for start, end in spans if start < limit < end]):
             limit = unfinished[0]  # the next window sees this piece whole
             self.done = origin + limit
-        return [self._piece(origin, start, min(end, limit), voices) for start, end in spans if start < limit]
+        return [self._piece(origin, start, min(end, limit), chance, voices) for start, end in spans if start < limit]
 
     @staticmethod
-    def _piece(origin: int, start: int, end: int, voices: np.ndarray) -> Piece:
+    def _piece(origin: int, start: int, end: int, chance: np.ndarray, voices: np.ndarray) -> Piece:
         own = int(voices[start:end].sum(axis=0).argmax())
         at = origin + start
         overlaps = tuple(
             (at + a, at + b, (origin, other))
-            for other in range(3)
+            for other in range(voices.shape[1])
             if other != own
             for a, b in runs(voices[start:end, [own, other]].min(axis=1) > 0.5, MIN_PAUSE)
             if b - a >= _MIN_TURN
         )
-        return Piece(at, origin + end, (origin, own), overlaps)
+        return Piece(at, origin + end, (origin, own), overlaps, bool(chance[start:end].max() > CERTAIN))
 
 
 def sounding(

@@ -65,5 +65,6 @@ def shares(text: str, other: str) -> bool:
 
 def has_moved(words: Sequence[Spoken], stretch: Sequence[Piece], again: Sequence[Spoken]) -> bool:
     """Whether the words around a stretch may be out of place: it had quite other ones, or a sentence ran across it."""
+    before, now = text_of(within(words, stretch)), text_of(again)
     is_open = text_of([word for word in words if word.end <= stretch[-1].end])[-1:].isalnum()
-    return is_open or not shares(text_of(within(words, stretch)), text_of(again))
+    return not shares(before, now) or (is_open and not shares(now, before))

@@ -11,7 +11,8 @@ from itertools import accumulate
 import numpy as np
 
 from edge.speech.frames import FRAME, ReadFrames
-from edge.speech.pieces.segmenter import MIN_PAUSE, Piece
+from edge.speech.pieces.edges import MIN_PAUSE
+from edge.speech.pieces.segmenter import Piece
 from edge.speech.words.recogniser import WINDOW, Recognised
 
 _BEFORE, _AFTER = 20, 25  # frames kept around speech
@@ -91,6 +92,11 @@ def half_window(pieces: Sequence[Piece]) -> int:
     return _best_cut(pieces, frames // 2) if frames > WINDOW // 2 else len(pieces)
 
 
+def level(audio: np.ndarray) -> float:
+    """The amplitude of the louder frames."""
+    return float(np.percentile(audio.reshape(-1, FRAME).std(axis=1), 90) + 1e-9)
+
+
 def pack(pieces: Sequence[Piece], read: ReadFrames) -> tuple[np.ndarray, np.ndarray]:
     """The packed audio, and each of its frames' place on the audio's clock.
 
@@ -99,7 +105,7 @@ def pack(pieces: Sequence[Piece], read: ReadFrames) -> tuple[np.ndarray, np.ndar
     """
     stretches = _stretches(pieces)
     parts = [read(start, end) for start, end in stretches]
-    levels = np.array([np.percentile(part.reshape(-1, FRAME).std(axis=1), 90) + 1e-9 for part in parts])
+    levels = np.array([level(part) for part in parts])
     gains = 0.1 / np.sqrt(levels * np.median(levels))
     audio = np.concatenate([part * np.float32(gain) for part, gain in zip(parts, gains, strict=True)])
     return audio, np.concatenate([np.arange(start, end) for start, end in stretches])

@@ -13,10 +13,10 @@ from edge.speech.audio.spectrum import bands
 from edge.speech.frames import ReadFrames
 from edge.speech.pieces.segmenter import Piece
 from edge.speech.words.animal_lists import with_misheard_animals
-from edge.speech.words.doubts import SHORT_ANSWER, SLOWEST_WORD, doubts, has_moved, shares, skipped
-from edge.speech.words.packing import Spoken, frames_of, in_order, pack, placed, text_of, unbroken, within
+from edge.speech.words.doubts import SLOWEST_WORD, doubts, has_moved, shares, skipped
+from edge.speech.words.packing import Spoken, frames_of, in_order, level, pack, placed, text_of, unbroken, within
 from edge.speech.words.recogniser import Clip, Recogniser
-from edge.speech.words.repeats import repeated, without_loops
+from edge.speech.words.repeats import repeated, syllables_of, without_loops
 from shared.interview import UNINTELLIGIBLE, Question
 from shared.interview.script import Task
 from shared.language import transcript_style
@@ -25,7 +25,9 @@ from shared.language.fillers import is_filler
 _SHORTEST_WORD = 15  # frames; less is a click or a breath
 # Chances of words. Made to write down a cough, Whisper gives words that it doesn't believe.
 _LEGIBLE, _CONVINCED = 0.15, 0.6
-_SPEECH, _SPEECH_UNSTYLED = 0.5, 0.95
+_SPEECH, _SURELY_SPEECH = 0.5, 0.95
+_FAINT = 0.18  # of the amplitude of the quietest clear speech around, which is 15 dB under it
+_LOST = 0.3  # the share of a window that may be skipped before it is read again whole, in no style
 _CONTEXT = 4.0  # how much, as a natural log, words may fit worse and still stand because they were read in context
 
 
@@ -68,6 +70,7 @@ class _Reader:
     recogniser: Recogniser
     read: ReadFrames
     style: str
+    quietest: float = 0.0  # the level of the quietest speech that was clear in the window's first reading
 
     def checked(self, pieces: Sequence[Piece], earlier: Sequence[Spoken] = ()) -> list[Spoken]:
         """`earlier` is what a reading with more context gave these pieces."""
@@ -78,16 +81,20 @@ class _Reader:
             return self._alone(clip, pieces, words, earlier, is_speech)
         if _chance(words) < (_LEGIBLE if is_speech else _CONVINCED):
             words = []
+        levels = [level(self._sound(run)) for run in unbroken(pieces) if _chance(within(words, run)) >= _CONVINCED]
+        return replace(self, quietest=self.quietest or min(levels, default=0.0))._mended(pieces, words)
+
+    def _mended(self, pieces: Sequence[Piece], words: Sequence[Spoken]) -> list[Spoken]:
+        runs = [run for run in unbroken(pieces) if within(words, run) or not self._is_noise(run)]
+        beeps = [run for run in runs if _chance(within(words, run)) < _CONVINCED and _is_tone(self._sound(run))]
         mended: list[Spoken] = []
-        rest, moved = list(pieces), False
-        unsure = (run for run in unbroken(pieces) if _chance(within(words, run)) < _CONVINCED)
-        beeps = [run for run in unsure if _is_tone(self.read(run[0].start, run[-1].end))]
-        for doubtful in (*doubts(words, pieces, self.read), *beeps):
+        rest, moved = [piece for run in runs for piece in run], False
+        for doubtful in (*doubts(words, rest, self.read), *beeps):
             if stretch := [piece for piece in doubtful if piece in rest]:
                 half = len(pieces) // 2
                 parts = [stretch] if len(stretch) < len(pieces) else [stretch[:half], stretch[half:]]
                 again = [word for part in parts for word in self.checked(part, within(words, part))]
-                if {word.text for word in again} != {UNINTELLIGIBLE} or not within(words, stretch):
+                if {word.text for word in again} != {UNINTELLIGIBLE} or _belief(within(words, stretch)) <= 0:
                     mended += again
                     rest = [piece for piece in rest if piece not in stretch]
                     moved |= bool(again) and has_moved(words, stretch, again)
@@ -98,28 +105,45 @@ class _Reader:
         """The words, and whether the sound is speech."""
         styled = clip.transcribe(self.style)
         words, is_speech = placed(styled.words, pieces, clock), styled.speech > _SPEECH
-        lost = any(frames_of(stretch) >= SLOWEST_WORD for stretch in skipped(words, pieces))
+        lost = sum(map(frames_of, skipped(words, pieces))) >= max(SLOWEST_WORD, _LOST * frames_of(pieces))
         if words and not lost and _belief(words) >= 0.3 * len(words):
             return words, is_speech
         plain = clip.transcribe("")  # the style can lead Whisper astray
-        return max(words, placed(plain.words, pieces, clock), key=_belief), is_speech or plain.speech > _SPEECH_UNSTYLED
+        return max(words, placed(plain.words, pieces, clock), key=_belief), is_speech or plain.speech > _SURELY_SPEECH
 
     def _alone(
         self, clip: Clip, run: Sequence[Piece], words: list[Spoken], earlier: Sequence[Spoken], is_speech: bool
     ) -> list[Spoken]:
         start, end = run[0].start, run[-1].end
-        audio = self.read(start, end)
+        audio = self._sound(run)
         words, is_speech = without_loops(words, audio), is_speech and not _is_tone(audio)
-        if is_speech and words and len(earlier) == len(words):
+        if not earlier and self._is_faint(run) and _chance(words) < _CONVINCED:
+            words = []
+        if is_speech and words and (len(earlier) == len(words) or syllables_of(earlier) == syllables_of(words)):
             before, now = (clip.log_chance(transcript_style.as_response(text_of(w)), "") for w in (earlier, words))
             if before + _CONTEXT >= now and _chance(earlier) >= _LEGIBLE:
+                if len(earlier) != len(words):
+                    return list(earlier)
                 return [replace(word, text=old.text) for word, old in zip(words, earlier, strict=True)]
-        if _chance(words) >= _CONVINCED or (is_speech and _chance(words) >= _LEGIBLE and self._holds(clip, run, words)):
+        if _chance(words) >= _CONVINCED or (is_speech and _chance(words) >= _LEGIBLE and self._holds(clip, words)):
             return words
         return [Spoken(UNINTELLIGIBLE, start, end)] if is_speech and end - start >= _SHORTEST_WORD else []
 
-    def _holds(self, clip: Clip, run: Sequence[Piece], words: Sequence[Spoken]) -> bool:
+    def _sound(self, run: Sequence[Piece]) -> np.ndarray:
+        return self.read(run[0].start, run[-1].end)
+
+    def _is_faint(self, run: Sequence[Piece]) -> bool:
+        """Packing makes a breath or a murmur as loud as a word, and Whisper then finds one in it."""
+        return level(self._sound(run)) < _FAINT * self.quietest
+
+    def _is_noise(self, run: Sequence[Piece]) -> bool:
+        """For a sound in which Whisper has found no word."""
+        is_doubtful = not any(piece.is_certain for piece in run)
+        return frames_of(run) < _SHORTEST_WORD or (is_doubtful and self._is_faint(run))
+
+    def _holds(self, clip: Clip, words: Sequence[Spoken]) -> bool:
         """Whether unsure words are more than a guess. For a murmur, Whisper guesses otherwise in another style."""
-        if frames_of(run) > SHORT_ANSWER or all(is_filler(word.text) for word in words):
+        if all(is_filler(word.text) for word in words):
             return True
-        return all(shares(text_of(words), text_of(clip.transcribe(style).words)) for style in (self.style, ""))
+        text, others = text_of(words), (text_of(clip.transcribe(style).words) for style in (self.style, ""))
+        return all(shares(text, other) for other in others)

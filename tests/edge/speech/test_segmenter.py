@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge.speech.pieces.segmenter import Segmenter, runs
+from edge.speech.pieces.edges import runs
+from edge.speech.pieces.segmenter import Segmenter
 
 
 def reader(audio):

@@ -27,6 +27,7 @@ ANIMALS = Question("animals", "animals", 0, 0, 60, text="Please name as many dif
 class Piece:
     start: int
     end: int
+    is_certain: bool = True
 
     @property
     def frames(self):
