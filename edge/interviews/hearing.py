@@ -9,7 +9,7 @@ import numpy as np
 from edge import report
 from edge.interviews.history import History
 from edge.site.settings import Settings, for_recipe, settings_like
-from edge.speech import listening
+from edge.speech import pipeline
 from edge.speech.audio.files import read_blocks
 from edge.speech.listening import OnWords, Stream, listen, with_log
 from edge.speech.setup import Hints, VoiceTurn
@@ -27,7 +27,7 @@ OVERRUN_S = 60  # a task's minute may outlast a recording that was stopped early
 
 def preload(settings: Settings) -> None:
     """Download and load every model now, so that nothing is found missing once a patient has spoken."""
-    listening.preload(settings)
+    pipeline.preload(settings)
     report.preload()
 
 
@@ -50,7 +50,7 @@ def hear(
     hints = Hints(
         turns=[VoiceTurn(turn.start_s, turn.end_s, turn.speaker) for turn in turns] if turns else None,
         roles=guidance.roles,
-        file_name=f"{source.task or ''} {Path(source.path or '').name}",
+        file_name=f"{source.task or ''} {source.file.name}",
         questions=guidance.questions or (),
     )
     heard, features = listen(stream, audio, visit, replace(settings, speakers=speakers), hints, on_words, live=live)

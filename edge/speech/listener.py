@@ -58,12 +58,16 @@ class Listener:
         if pieces:
             self._show(self._guess(pieces, spoken).words, pieces)
 
-    def finish(self, roles: Sequence[Role] | None) -> tuple[Speech, Attribution]:
-        """`roles` is the user's word, in order of first speaking."""
+    def end(self) -> None:
+        """There is no more sound. The last of it is read from now until `finish` returns."""
         self._ended = True
         self.advance()
-        self._reading.finish()
-        speech = Speech(self._pieces, self._spoken, self._samples)
+        self._reading.end()
+
+    def finish(self, roles: Sequence[Role] | None) -> tuple[Speech, Attribution]:
+        """`roles` is the user's word, in order of first speaking."""
+        self._reading.collect(leave=0)
+        speech = Speech(self._pieces, self._spoken, self._samples, self._prompts_s())
         found = attribute(self._spoken, self._diariser.settle(speech), self._prompts_s(), roles)
         if self._pieces:
             self._show(found.words, self._pieces)
@@ -75,11 +79,12 @@ class Listener:
     def _heard(self, pieces: Sequence[Piece], spoken: Sequence[Spoken]) -> None:
         self._pieces += pieces
         self._spoken += spoken
-        if self._ended:
+        if self._ended and not self._reading.is_busy:  # a guess does the costly work early, so now it gains nothing
             return
         guess = self._guess(pieces, spoken)
         self._recent.append((pieces, spoken))
-        self._show(guess.words, pieces)
+        if not self._ended:
+            self._show(guess.words, pieces)
         fresh = [part for part in guess.segments if part.end_s > pieces[0].start_s]
         self._on_guess(fresh, guess.words[len(guess.words) - len(spoken) :])
 
@@ -87,8 +92,8 @@ class Listener:
         """Roles for new speech, judged from it and the last few minutes."""
         windows = [*self._recent, (pieces, spoken)]
         said = [word for _, own in windows for word in own]
-        voices = self._diariser.guess(Speech([piece for own, _ in windows for piece in own], said, self._samples))
-        return attribute(said, voices, self._prompts_s())
+        speech = Speech([piece for own, _ in windows for piece in own], said, self._samples, self._prompts_s())
+        return attribute(said, self._diariser.guess(speech), self._prompts_s())
 
     def _prompts_s(self) -> list[float]:
         return [start_s for start_s, _ in self._track.played()]

@@ -1,7 +1,6 @@
 """The way into the speech stages: a stream of sound and events in, an interview record and its features out."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -12,23 +11,11 @@ from edge.speech.audio.files import check_length, flac_writer
 from edge.speech.audio.tape import Tape, to_int16
 from edge.speech.listener import OnWords
 from edge.speech.setup import Hints, SpeechSettings
-from edge.speech.versions import LANGUAGE_WHISPER
-from edge.speech.words import whisper
-from shared.features import meter
 from shared.interview import SAMPLE_RATE, Event, Interview, Visit
 from shared.runtime.errors import InputError
 from shared.runtime.threads import one_blas_thread
 
 Stream = Iterable[np.ndarray | Event]
-
-
-def preload(settings: SpeechSettings) -> None:
-    """Download and load every model now, so that nothing is found missing once a patient has spoken."""
-    with ThreadPoolExecutor(1) as beside:
-        whispers = beside.submit(lambda: [whisper.load(name) for name in (settings.recipe.whisper, LANGUAGE_WHISPER)])
-        pipeline.preload(settings)
-        meter.preload()
-        whispers.result()
 
 
 def with_log(blocks: Iterable[np.ndarray], log: Iterable[Event]) -> Iterator[np.ndarray | Event]:

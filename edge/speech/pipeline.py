@@ -1,6 +1,7 @@
 """The one streaming pipeline: audio -> pieces -> words -> voices -> roles -> questions -> quality -> features."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -12,20 +13,30 @@ from edge.speech.listener import Listener, OnWords
 from edge.speech.pieces import segmentation
 from edge.speech.setup import Hints, SpeechSettings
 from edge.speech.timeline import joined, with_pauses
+from edge.speech.versions import LANGUAGE_WHISPER
 from edge.speech.voices import voice_model
 from edge.speech.voices.diariser import Diariser
 from edge.speech.voices.outside_turns import GivenTurns, PyannoteTurns
 from edge.speech.voices.speakers import Speakers
 from edge.speech.words import whisper
 from edge.speech.words.reading import Reading
-from shared.features.meter import Meter
+from shared.features import meter
 from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Event, Interview, Segment, Visit, Word, rounded
 
 
 def preload(settings: SpeechSettings) -> None:
-    """Load the models that find speech and tell voices apart."""
-    segmentation.session()
-    voice_model.load(settings.recipe.voice_model)
+    """Download and load every model now, so that nothing is found missing once a patient has spoken."""
+    with ThreadPoolExecutor(1) as beside:
+        recogniser = beside.submit(whisper.load, settings.recipe.whisper)
+        segmentation.session()
+        voice_model.load(settings.recipe.voice_model)
+        _preload_last_stages()
+        recogniser.result()
+
+
+def _preload_last_stages() -> None:
+    whisper.load(LANGUAGE_WHISPER)
+    meter.preload()
 
 
 def _diariser(track: Soundtrack, settings: SpeechSettings, hints: Hints) -> Diariser:
@@ -43,7 +54,7 @@ class Pipeline:
         self, tape: Tape, settings: SpeechSettings, hints: Hints, on_words: OnWords | None, *, live: bool
     ) -> None:
         self._settings, self._hints, self._previewing = settings, hints, live and on_words is not None
-        self._track, self._meter = Soundtrack(tape), Meter(tape.read_seconds)
+        self._track, self._meter = Soundtrack(tape), meter.Meter(tape.read_seconds)
         tasks = questions.foreknown(hints, settings.script)
         reading = partial(Reading, self._track, whisper.load(settings.recipe.whisper), settings.script, tasks)
         diariser = _diariser(self._track, settings, hints)
@@ -59,6 +70,8 @@ class Pipeline:
 
     def finish(self, visit: Visit) -> tuple[Interview, dict[str, float]]:
         track = self._track
+        self._listener.end()
+        _preload_last_stages()  # while Whisper is busy
         speech, found = self._listener.finish(self._hints.roles)
         played = (Segment(rounded(start_s), rounded(end_s), "agent") for start_s, end_s in track.played())
         interview = Interview(

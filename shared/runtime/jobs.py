@@ -108,7 +108,6 @@ def _on_cores(
     pool = Pool(workers)
     try:
         yield from _drain(lambda job: pool.submit(function, job), jobs, lambda: workers + 1)
-        pool.shutdown()
     except BrokenProcessPool:
         raise SetupError("A worker stopped, perhaps for lack of memory. Run again with `workers=1`.") from None
     finally:

@@ -20,8 +20,6 @@ from shared.interview.script import Script
 
 OnWindow = Callable[[Sequence[Piece], Sequence[Spoken]], None]
 
-_QUEUE = 6  # windows that may be with the recogniser, which bounds how far the audio runs ahead
-
 
 class Reading:
     """`tasks` are the questions known before the audio is. `on_window` gets each window's speech and words in order."""
@@ -35,6 +33,10 @@ class Reading:
         self._waiting_list: Question | None = None
         self._worker = ThreadPoolExecutor(recogniser.readers, "recogniser")
         self._running: deque[tuple[list[Piece], Future[list[Spoken]]]] = deque()
+
+    @property
+    def is_busy(self) -> bool:
+        return any(not words.done() for _, words in self._running)
 
     def take(self, piece: Piece) -> None:
         listing = self._list_at(piece.middle)
@@ -50,8 +52,9 @@ class Reading:
         if self._waiting_list and not self._list_at(frame):
             self._send()
 
-    def collect(self, leave: int = _QUEUE) -> None:
+    def collect(self, leave: int | None = None) -> None:
         """Hand on the windows that are done, and wait until no more than `leave` are not."""
+        leave = 2 * self._recogniser.readers if leave is None else leave  # bounds how far the audio runs ahead
         while self._running and (len(self._running) > leave or self._running[0][1].done()):
             pieces, words = self._running.popleft()
             if spoken := words.result():  # a run that got no word was a cough or a knock
@@ -64,11 +67,10 @@ class Reading:
             return [], []
         return waiting, self._read(waiting, self._waiting_list)
 
-    def finish(self) -> None:
+    def end(self) -> None:
         if self._track.events:  # an interview with a log ends with someone waiting for its result
             self._send(half_window(self._waiting))
         self._send()
-        self.collect(leave=0)
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)

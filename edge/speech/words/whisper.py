@@ -4,9 +4,11 @@ import logging
 import os
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
+from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
@@ -16,14 +18,15 @@ from faster_whisper.tokenizer import Tokenizer
 
 from edge.speech.audio.spectrum import power
 from edge.speech.frames import FRAME
+from edge.speech.words.batching import Batcher
 from edge.speech.words.recogniser import WINDOW, Recognised, Transcript
 from edge.speech.words.whisper_source import weights
 from shared.interview import SAMPLE_RATE
 from shared.runtime.threads import threads
 
-_BEAMS = 3
+_BATCH = 3  # windows. Decoding three costs far less than thrice one, but each takes memory.
 # A window that isn't full is encoded only so far past its speech. With less, Whisper can't stop, and repeats itself.
-_SILENT_TAIL, _SHORTEST = 400, 1100
+_SILENT_TAIL, _SHORTEST, _NEARLY_FULL = 400, 1100, 2600
 _LEAD = 7  # frames by which attention runs ahead of the sound
 _NUMERAL = re.compile(r"[^<]*([0-9$%]|Â£).*")  # of tokens as the vocabulary spells them
 
@@ -39,17 +42,29 @@ def _sounded(words: list[Recognised]) -> list[Recognised]:
     return kept
 
 
+class _Decoding(NamedTuple):
+    """What the windows of a batch have in common."""
+
+    prompt: tuple[int, ...]
+    steps: int  # of the encoder's output
+    most_tokens: int
+
+
 class Whisper:
     def __init__(self, identity: str) -> None:
-        self.readers = min(threads(), 4)  # how many windows it can read at once
+        cores = min(threads(), 4)
+        self.readers = cores * _BATCH
+        self.cores = ThreadPoolExecutor(cores, "whisper")  # the model's own queue would not show what waits in it
+        self.decoder = Batcher(self._decode, self.cores, _BATCH)
         folder = weights(identity)
-        # Reusing its buffers saves a quarter of the encoder's time. With a larger model, memory is the scarcer.
         is_small = (folder / "model.bin").stat().st_size < 150e6
+        self.beams = 2 if is_small else 1  # a search mends base.en's slips, but only makes small.en skip more
+        # Reusing its buffers saves a quarter of the encoder's time. With a larger model, memory is the scarcer.
         os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "128" if is_small else "0")
         ctranslate2.set_log_level(logging.ERROR)
         # A second thread slows one window's decoding down, so the cores read a window each.
         self.model = ctranslate2.models.Whisper(
-            str(folder), compute_type="int8", inter_threads=self.readers, intra_threads=threads() // self.readers
+            str(folder), compute_type="int8", inter_threads=cores, intra_threads=threads() // cores
         )
         vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer = Tokenizer(vocabulary, self.model.is_multilingual, "transcribe", "en")
@@ -61,18 +76,35 @@ class Whisper:
 
     def take_in(self, audio: np.ndarray) -> "_Clip":
         frames = len(audio) // FRAME
-        return _Clip(self, self.encode(audio, min(max(frames + _SILENT_TAIL, _SHORTEST), WINDOW)), frames)
+        padded = max(frames + _SILENT_TAIL, _SHORTEST)
+        return _Clip(self, self.encode(audio, padded if padded < _NEARLY_FULL else WINDOW), frames)
 
     def encode(self, audio: np.ndarray, frames: int) -> ctranslate2.StorageView:
         mel = np.full((len(self._filters), frames + frames % 2), 1e-10, np.float32)
         mel[:, : len(audio) // FRAME] += self._filters @ power(audio).T
         mel = np.log10(mel)
-        return self.model.encode(ctranslate2.StorageView.from_array((np.maximum(mel, mel.max() - 8)[None] + 4) / 4))
+        scaled = (np.maximum(mel, mel.max() - 8)[None] + 4) / 4
+        return self.cores.submit(self.model.encode, ctranslate2.StorageView.from_array(scaled)).result()
 
     def languages(self, audio: np.ndarray, frames: int) -> dict[str, float]:
         """The chance of each language, by its code. Only a multilingual Whisper can tell."""
         (chances,) = self.model.detect_language(self.encode(audio, frames))
         return {token.strip("<|>"): chance for token, chance in chances}
+
+    def _decode(self, how: _Decoding, encoded: Sequence[ctranslate2.StorageView]) -> list[tuple[list[int], float]]:
+        """Each window's tokens, and the chance that it holds speech."""
+        results = self.model.generate(
+            ctranslate2.StorageView.from_array(np.concatenate([np.asarray(each) for each in encoded])),
+            [list(how.prompt)] * len(encoded),
+            beam_size=self.beams,
+            max_length=min(2 * max(how.most_tokens, len(how.prompt)), 448),
+            suppress_tokens=self.suppressed,
+            return_no_speech_prob=True,
+        )
+        eot = self.tokenizer.eot
+        return [
+            ([token for token in each.sequences_ids[0] if token < eot], 1 - each.no_speech_prob) for each in results
+        ]
 
 
 @dataclass(frozen=True)
@@ -88,24 +120,14 @@ class _Clip:
         return self._done[style]
 
     def _decode(self, style: str) -> Transcript:
-        whisper = self.whisper
-        prompt = [*self._opening(style), whisper.tokenizer.no_timestamps]
-        most_tokens = min(20 + self.frames // 12, 220)  # nobody speaks this fast, so it only cuts a loop short
-        (result,) = whisper.model.generate(
-            self.encoded,
-            [prompt],
-            beam_size=_BEAMS,
-            max_length=min(2 * max(most_tokens, len(prompt)), 448),
-            suppress_tokens=whisper.suppressed,
-            return_no_speech_prob=True,
-        )
-        tokens = [token for token in result.sequences_ids[0] if token < whisper.tokenizer.eot]
-        return Transcript(self._timed(tokens) if tokens else [], 1 - result.no_speech_prob)
+        prompt = (*self._opening(style), self.whisper.tokenizer.no_timestamps)
+        most_tokens = min(40 * (1 + (self.frames + 240) // 480), 220)  # nobody speaks so fast; it cuts a loop short
+        tokens, speech = self.whisper.decoder.do(_Decoding(prompt, self.encoded.shape[1], most_tokens), self.encoded)
+        return Transcript(self._timed(tokens) if tokens else [], speech)
 
     def log_chance(self, text: str, style: str) -> float:
         tokens = self.whisper.tokenizer.encode(f" {text}")
-        (aligned,) = self.whisper.model.align(self.encoded, self._opening(style), [tokens], self.frames)
-        return float(np.log(np.maximum(aligned.text_token_probs, 1e-12)).sum())
+        return float(np.log(np.maximum(self._aligned(tokens, style).text_token_probs, 1e-12)).sum())
 
     def log_chances_of_start(self, texts: Sequence[str], style: str) -> np.ndarray:
         tokenizer = self.whisper.tokenizer
@@ -120,8 +142,12 @@ class _Clip:
         tokenizer = self.whisper.tokenizer
         return [*([tokenizer.sot_prev, *tokenizer.encode(f" {style}")] if style else []), *tokenizer.sot_sequence]
 
+    def _aligned(self, tokens: list[int], style: str) -> Any:
+        whisper, opening = self.whisper, self._opening(style)
+        return whisper.cores.submit(whisper.model.align, self.encoded, opening, [tokens], self.frames).result()[0]
+
     def _timed(self, tokens: list[int]) -> list[Recognised]:
-        (aligned,) = self.whisper.model.align(self.encoded, self._opening(""), [tokens], self.frames)
+        aligned = self._aligned(tokens, "")
         path = np.array(aligned.alignments)  # rows of (token, 20 ms step)
         starts = _LEAD + 2 * path[np.searchsorted(path[:, 0], np.arange(len(tokens) + 1)).clip(max=len(path) - 1), 1]
         words: list[Recognised] = []

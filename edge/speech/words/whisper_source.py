@@ -30,6 +30,7 @@ _FILES = (
     "tokenizer.json",
     "vocabulary.*",
 )
+_HEADS = b"decoder/num_heads\0"
 _HUB_NAME = re.compile(r"(?P<repo>(\w[\w.-]*/)?\w[\w.-]*)(@(?P<revision>[0-9a-f]{12,40}))?")
 
 
@@ -54,11 +55,11 @@ def _check_alignment_heads(folder: Path) -> None:
     """Distilled models often keep their teacher's list, and CTranslate2 ends the process at a head that isn't there."""
     listed = json.loads((folder / "config.json").read_bytes()).get("alignment_heads") or []
     with (folder / "model.bin").open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as stored:
-        # The file names each variable, and a number's value follows its name, rank, type and size.
-        counted = re.search(rb"(?s)decoder/num_heads\0.{6}(.)", stored)
-        heads = counted[1][0] if counted else 0
-        del counted  # it would keep the file mapped
-        if not listed or any(head >= heads or stored.find(b"decoder/layer_%d/" % layer) < 0 for layer, head in listed):
+        # The file names its variables in sorted order, and a number's value follows its name, rank, type and size.
+        at = stored.find(_HEADS)
+        heads = stored[at + len(_HEADS) + 6] if at >= 0 else 0
+        top_layer, top_head = map(max, zip(*listed, strict=True)) if listed else (0, heads)
+        if top_head >= heads or stored.rfind(b"decoder/layer_%d/" % top_layer, 0, at) < 0:
             raise InputError(
                 "`whisper=` names a model whose alignment_heads in config.json are not among its decoder's, so it "
                 "can't time words. Name the model's Transformers version (model.safetensors) instead."
