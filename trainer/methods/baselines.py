@@ -20,6 +20,7 @@ from trainer.data.rows import Rows
 from trainer.data.splits import FOLDS, assign_folds
 
 TREES = 200
+FEWEST_TRIED = 100  # features at a split of a score's forest; a wider table gets Breiman's third, for speed
 PENALTIES = np.logspace(-3, 4, 15)
 
 
@@ -64,7 +65,9 @@ def _regressor(name: str, train: Rows, rng: np.random.Generator) -> Any:
     if name == "mean":
         return DummyRegressor()
     if name == "forest":
-        return RandomForestRegressor(TREES, random_state=int(rng.integers(2**31)))
+        width = train.values.shape[1]
+        tried = min(width, max(FEWEST_TRIED, width // 3))
+        return RandomForestRegressor(TREES, max_features=tried, random_state=int(rng.integers(2**31)))
     if train.headcount == len(train):
         return RidgeCV(PENALTIES)
     # Leaving out one row would leave in that person's other visits, and so pick far too light a penalty.
