@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from shared.language.fillers import CONTINUERS
+from shared.language.fillers import CONTINUERS, is_filler
 from shared.language.tasks import INSTRUCTIONS
 from shared.language.text import tokens_of
 
@@ -12,26 +12,33 @@ _SENTENCE_END = re.compile(r"(?<!\.)(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)[.?!][\
 _OPENING = r"^(?:(?:and|so|now|well|okay|right|good|um|uh)\W+)*"
 _REQUEST = re.compile(
     r"\btell (?:me|us)\b|\bi(?:'d| would) like you\b|\bi want you to\b|\b(?:going to|gonna) ask you\b|"
-    rf"{_OPENING}(?:please \w|describe|(?:repeat|name|spell|count|copy|draw|listen|start|begin|say th\w+)\b|"
+    rf"{_OPENING}(?:please \w|describe|(?:repeat|name|spell|count|copy|draw|listen|start|begin|say th\w+|"
+    r"subtract|take \w+ (?:away|from)|write|point|show me|(?:have|take) a look|try (?:to|and|again)|think of)\b|"
     r"(?:can|could|would|do|did|have|are|were) you\b|"
     r"(?:what|who|where|when|why|how)(?: \w+){0,3} (?:do|did|have|has|is|was|are|were|looks)\b.*\byour?\b)"
 )
 _ENCOURAGING = re.compile(
-    r"\b(?:keep going|carry on|go on|go ahead|take your time|well done|very good|you(?:'re| are) doing|you can stop|"
-    r"time(?:'s| is) up|you have (?:one|a) minute|that's (?:fine|great|lovely|good|helpful|the minute))\b|"
-    r"\b(?:anything|what) else\?|\bany (?:more|others)\?"
+    rf"{_OPENING}(?:keep (?:going|trying|\w+ coming)|carry on|go on|go ahead|off you go|don't give up)\b|"
+    r"\b(?:take your time|well done|you(?:'re| are) doing|(?:you|we) can (?:stop|leave it)|(?:stop|finish) there|"
+    r"time(?:'s| is) up|you(?: still)? have (?:\w+ ){1,2}(?:minute|seconds)|(?:minute|seconds) (?:left|to go)|"
+    r"more seconds|as many as you can|no (?:hurry|rush)|that's (?:fine|great|lovely|good|helpful|the minute))\b|"
+    rf"\b(?:anything|what) else\?|\bany (?:more|others)\?|{_OPENING}(?:very good|anything else|any more|any others)\W*$"
 )
 _ACKNOWLEDGING = re.compile(
-    r"(?:(?:thank you|thanks|i see|okay|all right|good|lovely|great|that is very \w+|that's (?:okay|all right)|"
-    r"(?:never mind|no problem|don't worry)\b.*)\W*)+"
+    r"(?:(?:thank you|thanks|i see|okay|all right|good|lovely|great|super|brilliant|excellent|wonderful|perfect|"
+    r"that is very \w+|that's (?:okay|all right)|"
+    r"(?:never mind|no problem|don't worry|that (?:sounds|must)|i'm sorry to hear)\b.*)\W*)+"
 )
+_FINE = re.compile(r"(?:okay|all right|good|lovely|great)\W*")
+_DICTATING = re.compile(r"\b(?:after me|(?:repeat|say|remember|listen to) (?:this|these|the following))\b")
 _GUESS = re.compile(
     r"(?:(?:um|uh|er|is it|was it)\W+)*(?!(?:and|or|so|wh\w+|how|any\w*|is|was|do|does|did|has|can)\b)"
     r"(?:(?!you)[\w']+\W+){1,3}"
 )
 _ASKING_BACK = re.compile(
     r"\b(?:say (?:that|it) again|repeat (?:that|the question)|what (?:do you mean|did you (?:say|ask))|you want me to|"
-    r"(?:ask|asking|tell) me (?:that|again)|what was the question|how do you mean)\b|^\W*(?:pardon|sorry|what|eh)\?"
+    r"(?:ask|asking|tell) me (?:that|again)|what was the question|how do you mean)\b|"
+    r"^\W*(?:pardon|sorry|what|eh|me|(?:did|do|have|was|am) i)\?"
 )
 _LISTENER = re.compile(r"\b(?:you|your|you're|you've|yourself)\b")
 _SELF = re.compile(r"\b(?:i|my|i'm|i've|myself)\b")
@@ -40,9 +47,14 @@ _OWN_AFFAIRS = re.compile(
 )
 _AS_THEY_ARE = re.compile(
     r"\b(?:he|she)(?:'s|(?: just| still| often| always| never)? (?:is|has|does|can|won't|used to|"
-    r"(?!was\b)\w+[^s\W]s)\b| (?:is|has|does)n't)|\b(?:yesterday|lately|last (?:week|month|year))\b"
+    r"(?!was\b)\w+[^s\W]s)\b| (?:is|has|does)n't)|\b(?:yesterday|lately|last (?:week|month|year))\b|"
+    r"\byou(?:'ve been| keep| (?!need|asked|mentioned)\w+ed| lost| left| forgot| were)\b"
 )
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|he's|she's|his|her|him|mum|mom|dad)\b")
+_ACCOMPANYING = re.compile(
+    r"\bi(?:'m| am) (?:his|her|the) (?:wife|husband|partner|daughter|son|sister|brother|carer)\b|"
+    r"(?:^|[.,?] )tell the (?:doctor|nurse|lady|gentleman)\b"
+)
 _EMPTY = re.compile(r"\b(?:thank you|you know|you too|you see|mind you|i see|i'd like you|i want you)\b")
 _ANYONE = re.compile(
     r"\byou(?:'d| (?:can|could|would|get|had to|have to|just|never|don't|do))\b|\b(?:if|as|when|tell) you\b"
@@ -64,12 +76,21 @@ def closes_sentence(text: str) -> bool:
 def is_asking(sentence: str) -> bool:
     """A question or an instruction, with or without its question mark. A guess, such as "March?", is neither."""
     text = plain(sentence)
-    return ("?" in text and not _GUESS.fullmatch(text)) or bool(_REQUEST.search(text) or _ENCOURAGING.search(text))
+    return ("?" in text and not _GUESS.fullmatch(text)) or bool(_REQUEST.search(text)) or encourages(text)
+
+
+def encourages(sentence: str) -> bool:
+    return bool(_ENCOURAGING.search(plain(sentence)))
 
 
 def asks_back(sentence: str) -> bool:
     """A question about the question, which only the one who was asked would put."""
     return bool(_ASKING_BACK.search(plain(sentence)))
+
+
+def dictates(sentence: str) -> bool:
+    """What comes next may be the words to repeat, and no answer."""
+    return bool(_DICTATING.search(plain(sentence)))
 
 
 def says_you(sentence: str) -> bool:
@@ -82,8 +103,10 @@ def sentences_of(text: str) -> list[str]:
     return [text[start:end].strip() for start, end in pairwise(cuts) if start < end]
 
 
-def acknowledges(sentence: str) -> bool:
-    return bool(_ACKNOWLEDGING.fullmatch(plain(sentence)))
+def acknowledges(sentence: str, *, after_question: bool = False) -> bool:
+    """ "Good" and "okay" may also be answers."""
+    text = plain(sentence)
+    return bool(_ACKNOWLEDGING.fullmatch(text)) and not (after_question and _FINE.fullmatch(text))
 
 
 @dataclass(frozen=True)
@@ -92,19 +115,27 @@ class Cues:
 
     words: int
     asks: int  # sentences that ask or instruct
-    ends_asking: bool
     sets_task: int
     interviewer_words: int  # in sentences that hardly anyone but an interviewer would say
+    left_open: int  # those of them in the questions with which it ends
+    listed: int  # words that stand alone, as in a list
     you: int
     self: int
     someone_else: int
-    of_the_present: bool  # how "he" or "she" is these days, which no story tells
+    of_the_present: bool  # how "he" or "she" is these days, or what "you" did, which no story tells
+    accompanies: bool  # "I'm his wife"
     at_a_loss: int
     only_listens: bool  # "mm-hm", "okay"
 
 
+def _is_item(part: str) -> bool:
+    words = [word for word in tokens_of(part) if word not in ("a", "an", "and") and not is_filler(word)]
+    return len(words) == 1 and not CONTINUERS.issuperset(words) and not acknowledges(part.strip()) and "?" not in part
+
+
 def cues_of(text: str) -> Cues:
-    questions = list(filter(is_asking, sentences_of(plain(text))))
+    sentences = sentences_of(plain(text))
+    questions = list(filter(is_asking, sentences))
     asked = [each for each in questions if not asks_back(each)]
     setting = [each for each in asked if any(task.search(each) for task in INSTRUCTIONS.values())]
     addressed = [
@@ -113,17 +144,20 @@ def cues_of(text: str) -> Cues:
         if (_LISTENER.search(_EMPTY.sub("", each)) or _REQUEST.search(each) or _ENCOURAGING.search(each))
         and not _OWN_AFFAIRS.search(each)
     ]
+    closing = takewhile(lambda each: each.endswith("?"), reversed(sentences))
     words, meant = tokens_of(text), _EMPTY.sub("", plain(text))
     return Cues(
         words=len(words),
         asks=len(asked),
-        ends_asking=text.rstrip().endswith("?"),
         sets_task=len(setting),
         interviewer_words=sum(len(tokens_of(each)) for each in addressed),
+        left_open=sum(len(tokens_of(each)) for each in closing if each in addressed),
+        listed=sum(_is_item(part) for each in sentences if each not in questions for part in each.split(",")),
         you=0 if len(asked) < len(questions) else len(_LISTENER.findall(meant)),
         self=len(_SELF.findall(meant)),
         someone_else=len(_SOMEONE_ELSE.findall(meant)),
         of_the_present=bool(_AS_THEY_ARE.search(meant)),
+        accompanies=bool(_ACCOMPANYING.search(meant)),
         at_a_loss=len(_AT_A_LOSS.findall(plain(text))) + len(questions) - len(asked),
         only_listens=CONTINUERS.issuperset(words) or acknowledges(text),
     )

@@ -14,6 +14,8 @@ from shared.language.role_cues import sentences_of
         ("My son came. Where did you go to school? He went to the college.", [2]),
         ("Does she still drive? Her doctor said no.", [0, 1]),
         ("You lost your keys. You get used to it, you know.", [0]),
+        ("Peter gets lost. What do you think, Peter? Susan drives.", [0]),
+        ("Mum has been getting lost. My mum has a flat. Dad kept a shop.", [0]),
         ("Describe this picture. He has a stool. Tell me about your job. He was a foreman.", [3]),
     ],
 )

@@ -15,12 +15,16 @@ MOST_MISPLACED = 0.15  # of the patient's words; with more, the attribution coun
 NEGLIGIBLE = 0.001  # a chance
 
 _A_REPORT = 6  # words; a patient may well say "she does" of a companion
+_TERSE = 4  # words a remark
 _NO_ASKER = "no voice clearly asks the questions"
 
 # Each weight below adds to the logarithm of the odds.
 _INTERVIEWING, _OPENING, _SETTING_A_TASK = 0.45, 1.0, 2.0
-_ANSWERING_FIRST, _MOST_FROM_ANSWERING = 1.0, 4.0
-_SPEAKING_OF_OTHERS, _ASKING_TOO, _AT_A_LOSS = 8.0, 4.0, 0.9
+_LISTING = 6.0
+_ANSWERING_FIRST, _MOST_FROM_ANSWERING, _TALKED_OVER = 1.0, 4.0, 0.5
+_SPEAKING_OF_OTHERS, _DOING_SO_AT_ALL, _ASKING_TOO, _AT_A_LOSS = 8.0, 1.5, 4.0, 0.9
+_SAYING_SO = 4.0  # that they have come with the patient
+_COMING_LATE = 0.7  # for each of the first questions that is answered without them
 _SAYING_SOMETHING = 0.8  # a few stray words are not the one who is interviewed
 _SAYING_MOST = 1.5  # it counts for less with each question that shows who is asked
 
@@ -53,29 +57,45 @@ def _interviewing(talk: Talk, voice: str) -> float:
     signs = sum(cues.asks + cues.you + cues.interviewer_words / 8 + cues.only_listens / 3 - cues.self for cues in own)
     opens = bool(talk.remarks) and talk.remarks[0].voice == voice
     sets_tasks = sum(cues.sets_task for cues in own)
-    return _INTERVIEWING * 100 * signs / (talk.words[voice] + 20) + _OPENING * opens + _SETTING_A_TASK * sets_tasks
+    manner = _INTERVIEWING * 100 * signs / (talk.words[voice] + 20) - _LISTING * talk.lists(voice)
+    return manner + _OPENING * opens + _SETTING_A_TASK * sets_tasks
+
+
+def _giving_way(talk: Talk, voices: Sequence[str], answers: Sequence[Sequence[str]]) -> dict[str, float]:
+    """What counts against each voice for answering later, or saying less, than another."""
+    words, firsts = {voice: talk.words[voice] for voice in voices}, Counter(order[0] for order in answers)
+    leader, most = max(voices, key=firsts.__getitem__), _MOST_FROM_ANSWERING
+    if words[leader] == max(words.values()):
+        # Someone who speaks first and most, and is then followed time after time, may be answering for the patient.
+        most *= 1 - sum(order[0] == leader and len(set(order)) > 1 for order in answers) / (firsts[leader] + 0.5)
+    against = {}
+    for voice in voices:
+        behind, joined_in = firsts[leader] - firsts[voice], [voice in order for order in answers]
+        against[voice] = (
+            min(_ANSWERING_FIRST * behind, most * behind / (firsts[leader] + firsts[voice] or 1))
+            + _SAYING_SOMETHING * np.log(16 / (min(words[voice], 15) + 1))
+            + _SAYING_MOST * np.log((max(words.values()) + 1) / (words[voice] + 1)) / (1 + len(answers))
+        )
+        if words[voice] > _TERSE * len(talk.own[voice]):
+            against[voice] += _COMING_LATE * min([*joined_in, True].index(True), 4)
+        elif sum(joined_in) > len(answers) * (0.15 if firsts[voice] or talk.at_a_loss(voice) else 0.5):
+            # Brief answers are just what a patient gives who is talked over.
+            against[voice] = min(against[voice], _TALKED_OVER * (voice != leader))
+    return against
 
 
 def _being_patient(talk: Talk, voices: Sequence[str], asker: str | None) -> dict[str, float]:
     """The patient answers first and is at a loss. A companion adds to the answer, and speaks of "him" or to "you"."""
-    answers, words = talk.answers(asker) if asker else [], {voice: talk.words[voice] for voice in voices}
-    firsts = Counter(order[0] for order in answers)
-    leader = max(voices, key=firsts.__getitem__)
-    most = _MOST_FROM_ANSWERING
-    if words[leader] == max(words.values()):
-        # Someone who speaks first and most, and is then followed time after time, may be answering for the patient.
-        most *= 1 - sum(order[0] == leader and len(set(order)) > 1 for order in answers) / (firsts[leader] + 0.5)
     log_odds = {}
-    for voice in voices:
-        own = talk.own[voice]
-        behind = (firsts[leader] - firsts[voice]) / (firsts[leader] + firsts[voice] or 1)
+    for voice, giving_way in _giving_way(talk, voices, talk.answers(asker) if asker else []).items():
+        reports = sum(min(words / _A_REPORT, 1) for words in talk.for_another[voice])
         log_odds[voice] = (
-            -min(_ANSWERING_FIRST * (firsts[leader] - firsts[voice]), most * behind)
-            - _SPEAKING_OF_OTHERS * np.count_nonzero(talk.for_another[voice]) / (len(own) + 1)
+            _AT_A_LOSS * min(talk.at_a_loss(voice), 3)
+            - giving_way
+            - _SPEAKING_OF_OTHERS * reports / (len(talk.own[voice]) + 1)
+            - _DOING_SO_AT_ALL * min(reports, 1)
+            - _SAYING_SO * talk.accompanies(voice)
             - _ASKING_TOO * talk.share_interviewing(voice)
-            + _AT_A_LOSS * min(sum(cues.at_a_loss for cues in own), 3)
-            + _SAYING_SOMETHING * np.log(min(words[voice], 15) + 1)
-            + _SAYING_MOST * np.log((words[voice] + 1) / (max(words.values()) + 1)) / (1 + len(answers))
         )
     return log_odds
 
@@ -83,6 +103,8 @@ def _being_patient(talk: Talk, voices: Sequence[str], asker: str | None) -> dict
 def _answers_for_another(talk: Talk, voice: str) -> bool:
     """Time and again they tell of "him". The patient was then not heard, or is taken for one with a companion."""
     own = talk.own[voice]
+    if talk.accompanies(voice):
+        return True
     told = [(words, cues) for words, cues in zip(talk.for_another[voice], own, strict=True) if words >= _A_REPORT]
     reports = sum(cues.of_the_present for _, cues in told)  # and not a story, which has its own "he" and "she"
     if reports and len(told) > max(0.6 * len(own), 2):
@@ -131,7 +153,7 @@ def infer_roles(talk: Talk, voices: Sequence[str], known: Mapping[str, Role]) ->
     roles[patient] = "patient"
     if _answers_for_another(talk, patient):
         return Casting(roles, 0.3, SPEAKS_FOR_ANOTHER)
-    if asker in free and not talk.prompts(asker):
+    if asker in free and not talk.prompts(asker) and not talk.lists(patient):
         return Casting(roles, 0.5, _NO_ASKER)
     sureness = sum(askers[asking] * patients[asking].get(patient, 0) for asking in askers)
     unclear_asker = askers[asker] < patients[asker][patient]

@@ -49,6 +49,16 @@ class Talk:
         """Whether it ever asks, or shows that it listens."""
         return any(cues.asks or cues.only_listens for cues in self.own[voice])
 
+    def at_a_loss(self, voice: str) -> int:
+        return sum(cues.at_a_loss for cues in self.own[voice])
+
+    def accompanies(self, voice: str) -> bool:
+        return any(cues.accompanies for cues in self.own[voice])
+
+    def lists(self, voice: str) -> bool:
+        """Whether most of what it says is lone words, which no interviewer's is."""
+        return sum(cues.listed for cues in self.own[voice]) > max(self.words[voice] / 2, 3)
+
     def answers(self, asker: str) -> list[list[str]]:
         """For each time that `asker` or a colleague asks the patient something, who then speaks, in order."""
         remarks = self.remarks

@@ -49,11 +49,11 @@ class Version:
             return False
         roles = [self.casting.roles[remark.voice] for remark in self.talk.remarks]
         own = [
-            (remark.cues, role_after == "agent" and remark.cues.ends_asking)
+            (remark.cues, role_after == "agent")
             for remark, (role, role_after) in zip(self.talk.remarks, pairwise([*roles, None]), strict=True)
             if role == "patient"
         ]
-        asking = sum(cues.interviewer_words for cues, taken_up in own if not (taken_up and cues.asks == 1))
+        asking = sum(cues.interviewer_words - taken_up * cues.left_open for cues, taken_up in own)
         return asking >= _A_QUESTION and asking > MOST_MISPLACED * sum(cues.words for cues, _ in own)
 
     @cached_property

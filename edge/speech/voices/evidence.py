@@ -12,14 +12,14 @@ from edge.speech.voices.manner import BREATH, Manner, manner_of
 from edge.speech.voices.phrases import Phrase
 from edge.speech.voices.voice_model import clarity
 from shared.language.fillers import is_filler
-from shared.language.role_cues import closes_sentence
+from shared.language.role_cues import closes_sentence, encourages
 
 _TOGETHER, _APART, _NEXT, _GOES_ON, _REPLIES, _UNBROKEN = _BONDS = range(6)
 _FEW_PHRASES = 25
 _HESITATION = 0.05
 _ONE_PERSON = 0.85  # the usual likeness
 _SENTENCE, _THOUGHT = 100, 1000  # frames
-_AN_ANSWER = 3  # how much more it says for a voice of its own than other speech does
+_AN_ANSWER, _URGING = 3, 2  # how much more each says for a voice of its own than other speech does
 
 
 def _bonds(phrases: Sequence[Phrase], manner: Manner) -> Iterator[tuple[int, int, int]]:
@@ -57,6 +57,7 @@ class Evidence:
         self._trust[hesitations] *= _HESITATION  # or one "um" would draw all the others after it
         lone_words = np.array([len(phrase.text.split()) == 1 for phrase in phrases])
         self._scraps = ((self.frames < _SENTENCE) | lone_words | hesitations) & (self._leading <= 0)
+        self._urging = np.array([encourages(phrase.text) for phrase in phrases])
         self._unprompted = self._scraps & ~self.manner.answers
         a, b, kind = np.array(list(_bonds(phrases, self.manner)), int).reshape(-1, 3).T
         self._rows, self._to = np.r_[kind, kind] * len(phrases) + np.r_[a, b], np.r_[b, a]
@@ -93,6 +94,7 @@ class Evidence:
         """The frames of each group that speak for a voice of its own. The tail of another's sentence does not."""
         is_tail = (self.frames < _SENTENCE) & (self._bonded(members)[_UNBROKEN] * (1 - members)).any(axis=1)
         worth = np.where(self.manner.answers, _AN_ANSWER, 1) if with_scraps else ~self._scraps
+        worth = np.where(self._urging, _URGING, worth)
         return (self.worded * ~is_tail * worth) @ members / (1 + self.by_chance(members))
 
     def of_pairs(self, members: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from edge.speech.frames import to_seconds
 from edge.speech.voices.phrases import Phrase
 from shared.language.mentions import of_someone_present
-from shared.language.role_cues import acknowledges, asks_back, closes_sentence, is_asking
+from shared.language.role_cues import acknowledges, asks_back, closes_sentence, dictates, is_asking
 
 BREATH = 100  # frames; a sentence is taken to end at a longer silence
 
@@ -37,8 +37,9 @@ def manner_of(phrases: Sequence[Phrase], prompts_s: Sequence[float]) -> Manner:
     texts, lengths = zip(*_sentences(phrases), strict=True)
     prompted = follow_prompts([to_seconds(phrases[at].start) for at in np.cumsum(lengths) - lengths], prompts_s)
     asks = np.array([is_asking(text) and not asks_back(text) for text in texts])
-    thanks = ~asks & list(map(acknowledges, texts))
-    answers = (np.r_[False, asks[:-1]] | prompted) & ~asks & ~thanks
+    awaited = np.r_[False, (asks & [not dictates(text) for text in texts])[:-1]] | prompted
+    thanks = ~asks & [acknowledges(text, after_question=due) for text, due in zip(texts, awaited, strict=True)]
+    answers = awaited & ~asks & ~thanks
     for_another = ~asks & list(of_someone_present(texts, prompted))
     by_sentence = (asks, thanks, answers & ~for_another, for_another)
     return Manner(*(np.repeat(values, lengths) for values in by_sentence))

@@ -20,7 +20,7 @@ from edge.speech.words.whisper_source import from_identity
 from scripts.benchmarks.voices.cast import Part
 from scripts.benchmarks.voices.scene import Talk
 from scripts.benchmarks.voices.scores import Score, score
-from scripts.benchmarks.voices.talks import CACHE, soundtrack, talks
+from scripts.benchmarks.voices.talks import CACHE, TAKES, soundtrack, talks
 from shared.interview.recipe import BUILT_IN_VOICES
 from shared.runtime.threads import one_blas_thread
 
@@ -65,11 +65,12 @@ def main(
     voice_model: str = BUILT_IN_VOICES,
     whisper: str = "base.en",
     miscounted: bool = False,
+    takes: int = TAKES,
     seed: int = 0,
     cache: Path = CACHE,
 ) -> None:
     model, groups = voice_models.load(resolve(voice_model)), dict[str, list[Score]]()
-    for talk, speech in talks(data, part, seed, from_identity(whisper).identity, cache):
+    for talk, speech in talks(data, part, seed, from_identity(whisper).identity, cache, takes):
         for names, count in _trials(talk, miscounted=miscounted):
             scored = judged(talk, speech, model, count)
             for name in names:

@@ -28,6 +28,8 @@ from shared.runtime.storage import write_file
 
 CACHE = Path(__file__).parents[3] / ".cache" / "voices"
 BASE_EN = from_identity("base.en").identity
+TAKES = 4
+_FAMILIES = ((interviews.interview, interviews.KINDS), (splices.splice, splices.KINDS))
 _BRIEF_S = 1.5
 _CALL_ROLES = {"agent": "agent", "caller": "patient"}
 
@@ -72,14 +74,17 @@ def _terse(audio: Path) -> Talk:
     return Talk("terse calls", call.audio[kept], [turn for turn in moved if turn.end_s > turn.start_s])
 
 
-def talks(data: Path, part: cast.Part, seed: int, whisper_identity: str, cache: Path) -> Iterator[tuple[Talk, Speech]]:
+def talks(
+    data: Path, part: cast.Part, seed: int, whisper_identity: str, cache: Path, takes: int = TAKES
+) -> Iterator[tuple[Talk, Speech]]:
+    """The real recordings, and then `takes` of each kind of made-up talk."""
     folders = (list((data / folder).glob("*.flac")) for folder in ("calls", "meetings"))
     recordings = [audio for files in folders for audio in cast.every_third(files, part)]
     makers: dict[str, Callable[[], Talk]] = {audio.stem: partial(_real, audio) for audio in recordings}
     makers |= {f"terse-{audio.stem}": partial(_terse, audio) for audio in recordings if audio.parent.name == "calls"}
-    for make, kinds, takes in ((interviews.interview, interviews.KINDS, 6), (splices.splice, splices.KINDS, 8)):
-        for (at, kind), take in product(enumerate(kinds), range(takes)):
-            rng = np.random.default_rng([seed, part == "aside", takes, at, take])
+    for take, (family, (make, kinds)) in product(range(takes), enumerate(_FAMILIES)):
+        for at, kind in enumerate(kinds):
+            rng = np.random.default_rng([seed, part == "aside", family, at, take])
             makers[f"{part}-{make.__name__}-{kind}-{take}-{seed}"] = partial(make, data, part, kind, rng)
     folder = cache / whisper_identity.replace("/", "--")
     folder.mkdir(parents=True, exist_ok=True)

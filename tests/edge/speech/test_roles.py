@@ -77,6 +77,41 @@ def test_an_interviewer_who_only_prompts_is_not_the_patient():
     assert cast(*talk) == ({"a": "agent", "p": "patient"}, None)
 
 
+@pytest.mark.parametrize(
+    "urging", ["Good, keep them coming.", "There's no hurry.", "They can be from a farm.", "Anything else.", "Super."]
+)
+def test_whoever_gives_a_list_is_the_patient_though_nobody_asks(urging):
+    talk = [("p", "Dog. Cat."), ("a", urging), ("p", "Um, a lion, tiger."), ("a", urging), ("p", "Hen.")]
+    assert cast(*talk) == ({"a": "agent", "p": "patient"}, None)
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        [[("p", "Not sure."), ("c", TOLD)], [("c", TOLD), ("p", "Was it?")], [("c", TOLD), ("p", "She does.")]],
+        [[("c", TOLD)], [("c", TOLD)], [("p", "I manage.")], [("c", TOLD)]],
+        [[("c", TOLD)], [("c", TOLD), ("p", "Did I?")], [("c", TOLD)], [("c", TOLD)]],
+        [[("p", "Memory.")], [("c", TOLD)], [("c", TOLD)], [("c", TOLD)]],
+        [[("c", f"I'm his wife. {TOLD}")], [("c", TOLD)], [("c", TOLD)]],
+    ],
+)
+def test_a_companion_who_talks_over_the_patient_is_never_taken_for_them_in_silence(replies):
+    roles, doubt = cast(
+        *(remark for asked, own in zip(ASKED, replies, strict=False) for remark in (("a", asked), *own))
+    )
+    assert roles["c"] != "patient" or doubt
+
+
+def test_a_companion_who_agrees_now_and_then_raises_no_doubt():
+    talk = [*rounds(("p", TOLD)), ("c", "That's right."), *rounds(("p", TOLD)), ("c", "Yes, on Saturday.")]
+    assert cast(*talk) == ({"a": "agent", "p": "patient", "c": "companion"}, None)
+
+
+def test_a_patient_may_ask_after_the_interviewer():
+    chat = ("p", "Not a lot. And how are you, dear? Have you worked here long?"), ("a", "A few years.")
+    assert settled_with([*rounds(("p", TOLD)), ("a", ASKED[0]), *chat, ("a", ASKED[1]), *chat]).doubt is None
+
+
 def test_two_may_interview():
     talk = [*rounds(("p", "Not a lot.")), *rounds(("p", "No."), asker="b")[2:]]
     assert cast(*talk) == ({"a": "agent", "b": "agent", "p": "patient"}, None)

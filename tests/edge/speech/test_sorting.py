@@ -74,6 +74,23 @@ def test_someone_who_answers_twice_with_a_word_is_found():
     assert np.flatnonzero(voices != voices[0]).tolist() == [2, 6]
 
 
+@pytest.mark.parametrize("word", ["Okay.", "Good.", "All right."])
+def test_a_word_that_could_be_the_interviewers_is_an_answer_after_a_question(word):
+    voices = sort(asked(*[[(1, 40, word, 150)]] * 3)).voices
+    assert len(set(voices[1::2])) == 1 and voices[0] != voices[1]
+
+
+def test_words_to_be_repeated_are_no_answer():
+    said = [(0, 150, "Repeat these words after me.", 100), (0, 150, "Apple, table, penny.", 50)]
+    assert not evidence_of(said).manner.answers.any()
+
+
+def test_an_interviewer_who_urges_once_is_found():
+    told = [(0, 200, "and then we went.", 60)] * 3
+    voices = sort([*told, (1, 100, "Anything else?", 200), *told]).voices
+    assert np.flatnonzero(voices != voices[0]).tolist() == [3]
+
+
 def test_brief_answers_are_one_persons_however_they_sound():
     voices = sort(asked(*([(1 + number % 2, 70, "Yes.", 150)] for number in range(8)))).voices
     assert len(set(voices[1::2])) == 1 and voices[0] != voices[1]
