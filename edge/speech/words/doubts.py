@@ -66,5 +66,6 @@ def shares(text: str, other: str) -> bool:
 def has_moved(words: Sequence[Spoken], stretch: Sequence[Piece], again: Sequence[Spoken]) -> bool:
     """Whether the words around a stretch may be out of place: it had quite other ones, or a sentence ran across it."""
     before, now = text_of(within(words, stretch)), text_of(again)
-    is_open = text_of([word for word in words if word.end <= stretch[-1].end])[-1:].isalnum()
+    edges = (stretch[0].start, stretch[-1].end) if before else (stretch[-1].end,)
+    is_open = any(text_of([word for word in words if word.end <= edge])[-1:].isalnum() for edge in edges)
     return not shares(before, now) or (is_open and not shares(now, before))

@@ -28,6 +28,7 @@ _LEGIBLE, _CONVINCED = 0.15, 0.6
 _SPEECH, _SURELY_SPEECH = 0.5, 0.95
 _FAINT = 0.18  # of the amplitude of the quietest clear speech around, which is 15 dB under it
 _LOST = 0.3  # the share of a window that may be skipped before it is read again whole, in no style
+_NEARLY_ALL = 0.8
 _CONTEXT = 4.0  # how much, as a natural log, words may fit worse and still stand because they were read in context
 
 
@@ -91,8 +92,8 @@ class _Reader:
         rest, moved = [piece for run in runs for piece in run], False
         for doubtful in (*doubts(words, rest, self.read), *beeps):
             if stretch := [piece for piece in doubtful if piece in rest]:
-                half = len(pieces) // 2
-                parts = [stretch] if len(stretch) < len(pieces) else [stretch[:half], stretch[half:]]
+                half = len(stretch) // 2  # nearly the same sound would only be misread in the same way
+                parts = [stretch[:half], stretch[half:]] if len(stretch) > _NEARLY_ALL * len(pieces) else [stretch]
                 again = [word for part in parts for word in self.checked(part, within(words, part))]
                 if {word.text for word in again} != {UNINTELLIGIBLE} or _belief(within(words, stretch)) <= 0:
                     mended += again

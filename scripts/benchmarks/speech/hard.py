@@ -1,4 +1,4 @@
-"""Make the speech that Whisper loses: rare animals, repeats, and short answers between questions. Needs piper-tts.
+"""Make the speech that Whisper loses: rare animals, repeats, and short or soft answers. Needs piper-tts.
 
 python -m scripts.benchmarks.speech.hard OUT [--seed N]
 """
@@ -22,6 +22,7 @@ from shared.interview.script import read_script
 LISTS, TAKES = 10, 6  # for each voice
 COMMON = [word.partition("=")[0] for run in RUNS["animals"] for word in run.split(", ")]
 ENCOURAGEMENTS = ("Can you think of any more?", "Keep going, you are doing well.", "Are there any others?")
+SOFT, SOFTER_DB = "soft_answers", (10, 22)  # under the interviewer
 
 Said = tuple[Role, str, bool]  # who says it, what, and whether it scores
 
@@ -44,9 +45,9 @@ def scenes(words: dict[str, Any], rng: np.random.Generator) -> Iterator[tuple[st
         yield "animals", animals(rare, int(rng.integers(9, 19)), rng)
     for phrase in words["repeats"]:
         yield "repeats", [("patient", phrase, False)] * int(rng.integers(3, 13))
-    for _ in range(TAKES):
+    for kind in ("answers", SOFT) * TAKES:
         pairs = zip(questions, rng.choice(words["answers"], 9).tolist(), strict=True)
-        yield "answers", [said for ask, answer in pairs for said in (asked(ask), ("patient", answer, False))]
+        yield kind, [said for ask, answer in pairs for said in (asked(ask), ("patient", answer, False))]
     for _ in range(TAKES):
         listed = animals(rare, 9, rng)
         for at, encouragement in zip((9, 7, 4), rng.permutation(ENCOURAGEMENTS).tolist(), strict=True):
@@ -65,10 +66,11 @@ def main(out: Path, seed: int = 0) -> None:
         for name, other in zip(words["voices"], np.roll(words["voices"], 1).tolist(), strict=True):
             for number, (kind, said) in enumerate(scenes(words, rng)):
                 patient, take = Voice(name, rng.uniform(0.92, 1.06)), Take()
+                gain = 10 ** (-rng.uniform(*SOFTER_DB) / 20) if kind == SOFT else 1
                 for role, text, scores in said:
                     take.wait(rng.uniform(0.4, 3))
-                    sound = (patient if role == "patient" else Voice(other)).say(text) * rng.uniform(0.75, 1.1)
-                    take.say(sound, role, text, kind, scores)
+                    sound = gain * patient.say(text) if role == "patient" else Voice(other).say(text)
+                    take.say(sound * rng.uniform(0.75, 1.1), role, text, kind, scores)
                 take.wait(1)
                 write_take(out / f"{part}_{kind}" / f"{name}_{number}_{kind}.flac", take, patient, rng)
 

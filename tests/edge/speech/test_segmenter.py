@@ -39,3 +39,11 @@ def test_runs_cover_the_mask_and_keep_only_long_gaps(mask, bridge):
     found = runs(np.array(mask, bool), bridge)
     assert {at for start, end in found for at in range(start, end) if mask[at]} == set(np.flatnonzero(mask))
     assert all(after[0] - before[1] >= max(bridge, 1) for before, after in pairwise(found))
+
+
+@pytest.mark.parametrize(("name", "softer_db"), [("school", 18), ("animals", 24), ("p_words", 24)])
+def test_a_soft_word_between_loud_questions_is_found(said, spliced, name, softer_db):
+    question, word = said("news"), said(name)[-5800:] * 10 ** (-softer_db / 20)
+    middle = 145 + len(question) // 160
+    pieces = pieces_of(spliced(0.5, question, 0.8, word, 0.8, question, 0.5))
+    assert any(piece.start < middle < piece.end and piece.frames < 60 for piece in pieces)

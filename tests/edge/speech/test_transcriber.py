@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from edge.speech.audio.files import read_blocks
 from edge.speech.frames import FRAME, to_frames
 from edge.speech.words import whisper
+from edge.speech.words.doubts import has_moved
 from edge.speech.words.packing import Spoken, text_of, within
 from edge.speech.words.recogniser import Recognised, Transcript
 from edge.speech.words.repeats import without_loops
@@ -97,6 +98,25 @@ def test_unusual_animals_are_heard(public_data):
     named = animals(heard(*case(public_data, "unusual_animals"), ANIMALS))
     assert {"human", "chihuahua", "koi", "yorkshire terrier", "steer", "tiger", "orca"} <= set(named)
     assert any(name.endswith("iberian tiger") for name in named)
+
+
+def test_a_sentence_that_ran_into_speech_which_is_read_again_is_read_again_too():
+    spread = [Spoken("Go", 0, 50), Spoken("home.", 300, 400)]
+    assert has_moved(spread, [Piece(300, 400)], [Spoken("Go on, go", 300, 350), Spoken("home.", 350, 400)])
+    assert not has_moved(spread, [Piece(300, 400)], [Spoken("Home.", 300, 400)])
+
+
+def test_a_faint_sound_that_whisper_is_unsure_of_is_marked_and_gets_no_word():
+    class SureOfLoudSpeech(Erratic):
+        def transcribe(self, style):
+            is_first = self.step > 200
+            self.probability = 0.9 if is_first else 0.4
+            return Transcript([Recognised("Hello.", 20, 100, self.probability)], 1.0)
+
+    rng = np.random.default_rng(0)
+    sounds_of = [[rng.normal(0, level, 100 * FRAME) for level in (0.1, second)] for second in (0.1, 0.005)]
+    texts = [text_of(heard(*in_turn(parts), recogniser=SureOfLoudSpeech([], 0))) for parts in sounds_of]
+    assert texts == ["Hello. Hello.", f"Hello. {UNINTELLIGIBLE}"]
 
 
 def test_copies_that_the_sound_has_no_room_for_are_dropped():
