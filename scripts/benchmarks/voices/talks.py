@@ -47,6 +47,7 @@ def speech_of(talk: Talk, whisper_identity: str) -> Speech:
     with soundtrack(talk) as track:
         reading = partial(Reading, track, whisper.load(whisper_identity), read_script(), ())
         with closing(Listener(track, reading, GivenTurns((), track), None, lambda *_: None)) as listener:
+            listener.end()
             return listener.finish(None)[0]
 
 
