@@ -66,11 +66,21 @@ def low_wave(path: Path) -> Wave:
 
 
 def agreement(first: Wave, second: Wave, spoken_s: Sequence[float]) -> float:
-    """The share of probes, spread over these times in `first`, that `second` holds at one and the same shift."""
+    """The share of probes, spread over these times in `first`, that `second` holds at one and the same shift.
+
+    It is 0 as soon as so many are absent that `LEAST_AGREEING` is out of reach, which is so for nearly every pair.
+    """
     starts = np.unique(np.quantile(spoken_s, (np.arange(PROBES) + 0.5) / PROBES, method="nearest") * RATE).astype(int)
-    lags_s = np.array([lag_s for start in starts if (lag_s := _lag_s(first, second, start)) is not None])
+    probes = max(len(starts), FEWEST_PROBES)
+    found: list[float] = []
+    for tried, start in enumerate(starts):
+        if len(found) + len(starts) - tried < LEAST_AGREEING * probes:
+            return 0.0
+        if (lag_s := _lag_s(first, second, start)) is not None:
+            found.append(lag_s)
+    lags_s = np.array(found)
     agreeing = max((np.sum(np.abs(lags_s - lag_s) <= LAG_SLIP_S) for lag_s in lags_s), default=0)
-    return agreeing / max(len(starts), FEWEST_PROBES)
+    return agreeing / probes
 
 
 def _lag_s(first: Wave, second: Wave, start: int) -> float | None:
