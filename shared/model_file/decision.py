@@ -106,7 +106,7 @@ def reading(gauge: Gauge, scores: NDArray[np.float64]) -> NDArray[np.float64]:
     return along[..., 0] if len(gauge.axes) == 1 else np.linalg.norm(along, axis=-1)
 
 
-def _ratios(spreads: Sequence[Spread | None], check: Novelty | None, values: ArrayLike) -> dict[str, NDArray]:
+def ratios_by_cause(spreads: Sequence[Spread | None], check: Novelty | None, values: ArrayLike) -> dict[str, NDArray]:
     """Each check's figure as a multiple of its limit, by the cause that it stands for. "" is no cause that is known."""
     rows = np.asarray(values, dtype=float)
     if check is None:
@@ -121,13 +121,16 @@ def _ratios(spreads: Sequence[Spread | None], check: Novelty | None, values: Arr
 
 def novelty_ratio(spreads: Sequence[Spread | None], check: Novelty | None, values: ArrayLike) -> NDArray[np.float64]:
     """Each row's strangeness as a multiple of the limit."""
-    return np.max(list(_ratios(spreads, check, values).values()), axis=0)
+    return np.max(list(ratios_by_cause(spreads, check, values).values()), axis=0)
 
 
 def novelty_cause(info: ModelInfo, values: ArrayLike) -> NDArray[np.str_]:
     """For each row (or the one row), the gauge that is farthest past its limit, or "" if none is."""
-    ratios = _ratios(info.cohort.overall, info.novelty, values)
-    ratios[""] = np.ones_like(ratios[""])
+    return leading_cause(ratios_by_cause(info.cohort.overall, info.novelty, values))
+
+
+def leading_cause(ratios: dict[str, NDArray]) -> NDArray[np.str_]:
+    ratios = ratios | {"": np.ones_like(ratios[""])}
     return np.array(list(ratios))[np.argmax(list(ratios.values()), axis=0)]
 
 

@@ -5,6 +5,7 @@ python -m scripts.benchmarks.rooms interviews|readers DATA [--part aside] [--afr
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Literal
 
@@ -14,9 +15,9 @@ import typer
 from scripts.benchmarks.rooms import people as cohorts
 from scripts.benchmarks.rooms.conditions import Condition, conditions
 from shared.features.catalogue import NAMES
-from shared.features.copies import NAMES as OF_SOUND
-from shared.model_file.decision import novelty_ratio
+from shared.model_file.decision import leading_cause, ratios_by_cause
 from shared.table import Table
+from trainer.data.averages import moments
 from trainer.data.dataset import Dataset
 from trainer.data.describe import spreads
 from trainer.data.metrics import macro_f1
@@ -26,12 +27,8 @@ from trainer.methods.method import Lesson
 from trainer.methods.registry import METHODS
 from trainer.study.plan import cross_validation
 
-FRAGILE = [name for name in OF_SOUND if "duration" not in name and "silence" not in name]
-DESIGNS = {  # a method, and the features that it goes without
-    "one room": ("default-one-room", []),
-    "no sound features": ("default-one-room", FRAGILE),
-    "other rooms": ("default", []),
-}
+FRAGILE_SDS = 0.5  # between people; a feature that its copies move by more is fragile
+DESIGNS = ONE_ROOM, DROPPED, OTHER_ROOMS = "one room", "fragile features dropped", "other rooms"
 AFRESH = ", afresh"
 Versions = dict[str, np.ndarray]  # everyone's features, by condition; all NaN for those who were not measured
 
@@ -40,25 +37,37 @@ Versions = dict[str, np.ndarray]  # everyone's features, by condition; all NaN f
 class Tested:
     chances: Versions  # (repeats, people, classes)
     withheld: Versions  # (repeats, people)
+    causes: Versions  # (repeats, people)
+
+
+def fragile(dataset: Dataset) -> list[str]:
+    assert dataset.copies is not None
+    rows = dataset.rows
+    moves = np.ma.masked_invalid(dataset.copies - rows.values[:, None])
+    far = np.sqrt((moves**2).mean(axis=(0, 1))).filled(0) > FRAGILE_SDS * moments(rows.values, rows.weights)[1]
+    return list(compress(dataset.features, far))
 
 
 @repeatable()
 def cross_validated(table: Table, versions: Versions, design: str, repeats: int) -> Tested:
-    method, dropped = METHODS[DESIGNS[design][0]], DESIGNS[design][1]
-    dataset = Dataset.of(table).without(dropped)
+    dataset, method = Dataset.of(table), METHODS["default" if design == OTHER_ROOMS else "default-one-room"]
     assert dataset.origins is not None
-    columns, shape = [NAMES.index(name) for name in dataset.features], (repeats, len(dataset.rows))
+    shape = (repeats, len(dataset.rows))
     chances = {name: np.zeros((*shape, dataset.rows.classes)) for name in versions}
-    withheld = {name: np.zeros(shape, bool) for name in versions}
+    withheld, causes = ({name: np.zeros(shape, kind) for name in versions} for kind in (bool, object))
     for split in cross_validation(dataset, 0, repeats):
         train, test = dataset.take(split.train), dataset.origins[split.test]
-        model = method.fit(Lesson(train, split.seed)).model
-        check = novelty_check(train.rows, train.copies if method.name == "default" else None, train.features)
+        if design == DROPPED:
+            train = train.without(fragile(train))
+        model, columns = method.fit(Lesson(train, split.seed)).model, [NAMES.index(name) for name in train.features]
+        check = novelty_check(train.rows, train.copies if design == OTHER_ROOMS else None, train.features)
         for name, values in versions.items():
             rows = values[test][:, columns]
+            ratios = ratios_by_cause(spreads(train.rows), check, rows)
             chances[name][split.repeat, test] = model.predict(rows[:, method.columns(train)])
-            withheld[name][split.repeat, test] = novelty_ratio(spreads(train.rows), check, rows) > 1
-    return Tested(chances, withheld)
+            withheld[name][split.repeat, test] = np.max(list(ratios.values()), axis=0) > 1
+            causes[name][split.repeat, test] = leading_cause(ratios).tolist()
+    return Tested(chances, withheld, causes)
 
 
 def lines(table: Table, versions: Versions, tested: dict[str, Tested], shown: np.ndarray) -> Iterator[str]:
@@ -72,7 +81,9 @@ def lines(table: Table, versions: Versions, tested: dict[str, Tested], shown: np
             moves = np.abs(chances - clean).max(axis=2)
             f1 = 100 * np.mean([macro_f1(truth[who], repeat, np.ones(who.sum())) for repeat in chances])
             refused = each.withheld[name][:, who].mean()
-            cells.append(f"{moves.mean():.3f} ({np.percentile(moves, 95):.3f}); {f1:.1f}; {refused:.0%}")
+            causes = each.causes[name][:, who]
+            named = "".join(f", {cause} {np.mean(causes == cause):.0%}" for cause in np.unique(causes) if cause)
+            cells.append(f"{moves.mean():.3f} ({np.percentile(moves, 95):.3f}); {f1:.1f}; {refused:.0%}{named}")
         yield f"| {name} | {who.sum()} | {' | '.join(cells)} |"
 
 
@@ -104,9 +115,8 @@ def main(
                 *versions[name + AFRESH][at], fails = one.heard_afresh(name, condition)
                 failed[name] += int(fails)
     table = cohorts.table_of(people, values, cells)
-    designs = [name for name in DESIGNS if cohort == "interviews" or not DESIGNS[name][1]]
-    tested = {name: cross_validated(table, versions, name, repeats) for name in designs}
-    print("SIMULATED. Each cell: the mean move (its 95th percentile); macro-F1; the share withheld as unlike.\n")
+    tested = {name: cross_validated(table, versions, name, repeats) for name in DESIGNS}
+    print("SIMULATED. Each cell: the mean move (its 95th percentile); macro-F1; the share withheld, and why.\n")
     print("\n".join(lines(table, versions, tested, shown)))
     if afresh:
         print(f"\nOf {afresh} heard afresh, these failed the quality checks: {failed}")
