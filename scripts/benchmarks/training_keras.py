@@ -72,7 +72,7 @@ def main() -> None:
         keras_rounds(scaler(train.values), train.labels, scaler(held.values), held.labels)
     first, later, plain = np.diff([*marks, time.perf_counter()]) * [1, 1, ROUNDS / KERAS_ROUNDS]
     print(f"Keras, {KERAS_ROUNDS} rounds of VAE and DNN scaled to {ROUNDS}: {plain:.1f} s")
-    print(f"Stacked, first fold, with compiling: {first:.2f} s ({plain / first:.0f} times faster)")
+    print(f"Stacked, first fold, with tracing: {first:.2f} s ({plain / first:.0f} times faster)")
     print(f"Stacked, each later fold: {later:.2f} s ({plain / later:.0f} times faster)")
 
 

@@ -1,4 +1,4 @@
-"""Time the trainer's commands, whole process, beside `import tensorflow`, on made-up tables of 60 and 600 people."""
+"""Time the trainer's commands, whole process, beside `import tensorflow`, on a made-up table of 60 or 600 people."""
 
 import os
 import shlex
@@ -65,8 +65,8 @@ def measure(people: int, commands: list[str]) -> dict[str, list[float]]:
     return found
 
 
-def main(repeats: int = 2, large: bool = True) -> None:
-    """`repeats` is of the commands that have a target. On the large table, `fit` trains one fold."""
+def main(repeats: int = 2, large: bool = False) -> None:
+    """`repeats` is of the commands that have a target. `large` adds minutes; there, `fit` trains one fold."""
     seconds(sys.executable, "-c", PEER)  # so that its files are in the disk's cache
     small = measure(SMALL, [PEER, *TARGETS] * repeats + [PEER, *OTHERS])
     ten_times = measure(LARGE, [each for each in (*TARGETS, *OTHERS) if each != "fit a.csv"]) if large else {}

@@ -30,7 +30,8 @@ def contribute(
         say("These people form one group, so they add to what is known of the spread, but compare no classes.")
     say(
         f"It holds rounded averages over {groups} group(s) of five or more people. Someone who has a person's own "
-        f"measurements can tell whether they took part with an AUC of {given.exposure.membership:.2f} or more (0.5 is "
-        f"guessing; an ordinary model gives {given.model_exposure.membership:.2f}). Send it only under an agreement."
+        f"measurements can tell whether they took part: simple attacks reach an AUC of {given.exposure.membership:.2f} "
+        f"(0.5 is guessing, and 1 is certainty; an ordinary model gives {given.model_exposure.membership:.2f}). "
+        "Send it only under an agreement."
     )
     print(path)

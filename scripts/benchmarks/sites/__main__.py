@@ -83,10 +83,10 @@ def against_baselines(tables: Path, people: int, name: str, draw: int) -> Figure
     learning = assign_folds(rows, parts, rng) < min(round(parts * people / rows.headcount), 2 * parts // 3)
     train, test = rows.take(learning), rows.take(~learning)
     models = {kind: fit_baseline(kind, train, rng) for kind in ("linear", "forest", "svm")}
-    default = carriers.default(train)
+    default, real_only = carriers.with_and_without_generators(train)
     return {
         line: macro_f1(test.labels, each.predict(test.values), test.weights)
-        for line, each in ({"default": default} | models).items()
+        for line, each in ({"default": default, "default-real-only": real_only} | models).items()
     } | {"default, on its own people": macro_f1(train.labels, default.predict(train.values), train.weights)}
 
 

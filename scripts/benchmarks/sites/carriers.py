@@ -19,7 +19,12 @@ COPIES = 10  # generated rows for each real one
 
 
 def default(rows: Rows) -> Predictor:
-    return with_generators(train_panel(rows, (0,), lambda: None), (0,), lambda: None).combined().model
+    return with_and_without_generators(rows)[0]
+
+
+def with_and_without_generators(rows: Rows) -> tuple[Predictor, Predictor]:
+    panel = train_panel(rows, (0,), lambda: None)
+    return with_generators(panel, (0,), lambda: None).combined().model, panel.combined().model
 
 
 def generated_at_sites(sites: Sequence[Rows], generator: str, rng: np.random.Generator) -> list[Rows]:
