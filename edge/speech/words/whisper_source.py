@@ -1,7 +1,6 @@
 """Which Whisper a name means, and where its weights are."""
 
 import json
-import mmap
 import re
 import shutil
 from pathlib import Path
@@ -30,7 +29,6 @@ _FILES = (
     "tokenizer.json",
     "vocabulary.*",
 )
-_HEADS = b"decoder/num_heads\0"
 _HUB_NAME = re.compile(r"(?P<repo>(\w[\w.-]*/)?\w[\w.-]*)(@(?P<revision>[0-9a-f]{12,40}))?")
 
 
@@ -52,18 +50,17 @@ def _prepare(folder: Path) -> None:
 
 
 def _check_alignment_heads(folder: Path) -> None:
-    """Distilled models often keep their teacher's list, and CTranslate2 ends the process at a head that isn't there."""
-    listed = json.loads((folder / "config.json").read_bytes()).get("alignment_heads") or []
-    with (folder / "model.bin").open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as stored:
-        # The file names its variables in sorted order, and a number's value follows its name, rank, type and size.
-        at = stored.find(_HEADS)
-        heads = stored[at + len(_HEADS) + 6] if at >= 0 else 0
-        top_layer, top_head = map(max, zip(*listed, strict=True)) if listed else (0, heads)
-        if top_head >= heads or stored.rfind(b"decoder/layer_%d/" % top_layer, 0, at) < 0:
-            raise InputError(
-                "`whisper=` names a model whose alignment_heads in config.json are not among its decoder's, so it "
-                "can't time words. Name the model's Transformers version (model.safetensors) instead."
-            )
+    """Distilled models often keep their teacher's list."""
+    listed = json.loads((folder / "config.json").read_bytes()).get("alignment_heads")
+    from edge.speech.words.network.stored import Stored
+
+    stored = Stored(folder / "model.bin")
+    layers, heads = len(stored.layers("decoder")), int(stored["decoder/num_heads"])
+    if not listed or any(layer >= layers or head >= heads for layer, head in listed):
+        raise InputError(
+            "`whisper=` names a model whose alignment_heads in config.json are not among its decoder's, so it "
+            "can't time words. Name the model's Transformers version (model.safetensors) instead."
+        )
 
 
 def _from_folder(source: Path) -> HubModel:
@@ -111,7 +108,7 @@ def from_identity(name: str) -> HubModel:
 
 
 def weights(identity: str) -> Path:
-    """The folder that CTranslate2 loads, downloaded and converted on first use."""
+    """The folder with model.bin, downloaded and converted on first use."""
     model = from_identity(identity)
     if model.repo == LOCAL and not model.folder.is_dir():
         raise SetupError(f"Whisper {identity} came from a folder that this machine lacks. Name it with `whisper=`.")

@@ -1,0 +1,36 @@
+"""The likeliest text, by a beam search."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+# From each beam's newest token and the beam that it goes on with, the logits of the next (beams, vocabulary).
+Advance = Callable[[Sequence[int], Sequence[int]], np.ndarray]
+
+
+def log_chances(logits: np.ndarray) -> np.ndarray:
+    shifted = logits - logits.max(axis=-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+def likeliest(logits: np.ndarray, advance: Advance, end: int, beams: int, most: int) -> list[int]:
+    """From the first token's `logits` (1, vocabulary). Texts that have ended compete by their mean log chance."""
+    texts: list[list[int]] = [[]]
+    ended: list[tuple[float, list[int]]] = []
+    scores = np.zeros(1, np.float32)
+    for length in range(1, most + 1):
+        totals = (scores[:, None] + log_chances(logits)).ravel()
+        best = np.argpartition(totals, -2 * beams)[-2 * beams :].tolist()
+        ranked = [(*divmod(at, logits.shape[1]), totals[at]) for at in sorted(best, key=lambda at: (-totals[at], at))]
+        for parent, token, total in ranked[:beams]:
+            if token == end or length == most:
+                ended.append((total / max(length - 1, 1), texts[parent] + [token] * (token != end)))
+        if len(ended) >= beams:
+            break
+        parents, tokens, going = zip(*[each for each in ranked if each[1] != end][:beams], strict=True)
+        texts, scores = (
+            [[*texts[parent], token] for parent, token in zip(parents, tokens, strict=True)],
+            np.array(going),
+        )
+        logits = advance(tokens, parents)
+    return max(ended, key=lambda each: each[0])[1]

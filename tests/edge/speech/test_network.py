@@ -1,0 +1,100 @@
+"""Our graphs of Whisper, against CTranslate2 on the same weights."""
+
+import itertools
+
+import ctranslate2
+import numpy as np
+import pytest
+from ctranslate2.specs import WhisperSpec
+from faster_whisper.feature_extractor import FeatureExtractor
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from edge.speech.words import whisper
+from edge.speech.words.network import graph, timing
+from edge.speech.words.network.search import likeliest
+from edge.speech.words.network.stored import Stored
+from edge.speech.words.whisper_source import weights
+from shared.runtime.errors import InputError
+
+
+@pytest.mark.parametrize("name", ["base.en", "tiny"])
+def test_words_times_and_chances_are_those_of_ctranslate2(said, name):
+    ours, theirs = whisper.load(name), ctranslate2.models.Whisper(str(weights(name)), compute_type="int8")
+    audio, tokenizer = np.pad(said("school"), 8000).astype(np.float32), ours.tokenizer
+    frames = len(audio) // 160
+    mel = FeatureExtractor()(np.pad(audio, (0, 480_000)))[None, :, :3000]
+    encoded = theirs.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(mel)))
+    (result,) = theirs.generate(encoded, [[*tokenizer.sot_sequence, tokenizer.no_timestamps]], beam_size=2)
+    tokens = result.sequences_ids[0]
+    (aligned,) = theirs.align(encoded, tokenizer.sot_sequence, [tokens], frames)
+    path = np.array(aligned.alignments)
+    starts = 7 + 2 * path[np.searchsorted(path[:, 0], np.arange(len(tokens))), 1]
+
+    clip = whisper._Clip(ours, ours.encode(audio, 3000)[1], frames)
+    words, text = clip.transcribe("").words, tokenizer.decode(tokens).strip()
+    assert " ".join(word.text for word in words) == text
+    opens_word = [tokenizer.decode([token]).startswith(" ") for token in tokens]
+    assert np.median(np.abs([word.start for word in words] - starts[opens_word])) <= 2
+    assert clip.log_chance(text, "") == pytest.approx(np.log(aligned.text_token_probs).sum(), abs=0.5)
+
+
+def test_nothing_depends_on_the_cores_or_on_the_kind_of_integer_sum(said, monkeypatch):
+    def heard(threads):
+        monkeypatch.setenv("MEMVOICE_THREADS", str(threads))
+        return whisper.Whisper("tiny").take_in(said("news").astype(np.float32)).transcribe("Um, so.")
+
+    alone = heard(1)
+    assert alone.words and heard(2) == heard(8) == alone
+    monkeypatch.setattr(graph, "signed_sums_overflow", lambda: True)
+    assert heard(1) == alone
+
+
+@pytest.mark.parametrize("kind", ["float32", "float16", "int16", "int8", "int8_float16"])
+def test_weights_are_read_however_ctranslate2_stored_them(tmp_path, kind):
+    spec, matrix = WhisperSpec(1, 2, 1, 2), np.random.default_rng(0).normal(size=(8, 8)).astype(np.float32)
+    spec._visit(lambda layer, name, value: value is None and setattr(layer, name.split("/")[-1], matrix.copy()))
+    spec.register_vocabulary(list("abcdefgh"))
+    spec.validate()
+    spec.optimize(kind)  # which also stores equal matrices once, under several names
+    spec.save(str(tmp_path))
+    stored = Stored(tmp_path / "model.bin")
+    for name in ("decoder/embeddings/weight", "encoder/layer_0/ffn/linear_1/weight"):
+        rounded, steps = stored.rounded(name)
+        assert rounded.dtype == np.int8 and rounded * steps[:, None] == pytest.approx(matrix, abs=0.02)
+        assert stored.floats(name) == pytest.approx(matrix, abs=0.02)
+
+
+@pytest.mark.parametrize("size", [0, 9, 1_000_000])
+def test_weights_that_are_cut_short_are_refused(tmp_path, size):
+    (tmp_path / "model.bin").write_bytes((weights("tiny") / "model.bin").read_bytes()[:size])
+    with pytest.raises(InputError, match="damaged"):
+        Stored(tmp_path / "model.bin")
+
+
+@given(arrays(float, st.tuples(st.integers(1, 4), st.integers(1, 5)), elements=st.integers(0, 9)))
+def test_tokens_start_where_the_best_of_all_paths_has_them(fits):
+    """With no negative fit, the best path never cuts a corner."""
+
+    def worth(starts):
+        return sum(
+            row[a : b + 1].sum() for row, a, b in zip(fits, starts, [*starts[1:], len(fits[0]) - 1], strict=True)
+        )
+
+    fits = fits + 1
+    every = itertools.combinations_with_replacement(range(fits.shape[1]), len(fits) - 1)
+    assert worth(timing.starts(fits)) == max(worth([0, *starts]) for starts in every)
+
+
+@given(arrays(float, (2, 9), elements=st.integers(-5, 5)))
+def test_the_running_median_is_one(values):
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(values, ((0, 0), (3, 3)), "reflect"), 7, axis=1)
+    assert np.array_equal(timing._running_median(values), np.median(windows, axis=2))
+
+
+def test_a_second_beam_finds_the_text_whose_first_token_is_not_the_likeliest():
+    end, after = 3, np.log([[0.3, 0.3, 0.05, 0.35], [0.01, 0.01, 0.01, 0.97], [0.25] * 4, [0.25] * 4])
+    first = np.log([[0.5, 0.4, 0.09, 0.01]])
+    assert [likeliest(first, lambda tokens, _: after[list(tokens)], end, beams, 9) for beams in (1, 2)] == [[0], [1]]
+    assert likeliest(first, lambda tokens, _: np.tile(first, (len(tokens), 1)), end, 2, 5) == [0] * 5
