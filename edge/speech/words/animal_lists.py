@@ -24,7 +24,7 @@ _LONGEST = 200  # frames of one response
 _NEIGHBOURS, _FEWEST_ANIMALS = 5, 3
 _CANDIDATES = 5
 _LIKENESS = 12  # the worth of the same spelling, as a natural log
-_CLEAR = 0.3  # the chance of a word
+_GUESS, _CLEAR = 0.15, 0.3  # chances of a word
 _BENEFIT = 5.0  # by how much, as a natural log, an animal may fit worse than the best reading
 
 
@@ -39,9 +39,11 @@ def with_misheard_animals(
     named = [named_in(text) for text in texts]
     style = among_animals([name for name in named if name])
     for at, (run, text) in enumerate(zip(runs, texts, strict=True)):
-        if named[at] or not could_be_misheard(text) or not (task or _is_among_animals(at, named)):
+        heard = within(words, run)
+        is_settled = named[at] and min(word.probability for word in heard) >= _GUESS
+        if is_settled or not could_be_misheard(text) or not (task or _is_among_animals(at, named)):
             continue
-        if animal := _likely_animal(recogniser, run, read, within(words, run), style):
+        if animal := _likely_animal(recogniser, run, read, heard, style):
             parts, start = animal.split(), run[0].start
             edges = [start + (run[-1].end - start) * part // len(parts) for part in range(len(parts) + 1)]
             words = [word for word in words if not within([word], run)] + list(map(Spoken, parts, edges, edges[1:]))
