@@ -28,7 +28,7 @@ from shared.runtime.storage import write_file
 
 CACHE = Path(__file__).parents[3] / ".cache" / "voices"
 BASE_EN = from_identity("base.en").identity
-TAKES = 4
+TAKES = 6
 _FAMILIES = ((interviews.interview, interviews.KINDS), (splices.splice, splices.KINDS))
 _BRIEF_S = 1.5
 _CALL_ROLES = {"agent": "agent", "caller": "patient"}
