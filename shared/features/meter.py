@@ -1,9 +1,10 @@
 """Measures every feature of one interview."""
 
+import hashlib
 import importlib
 import math
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -64,8 +65,20 @@ class Meter:
         span = rounded(start_s), rounded(end_s)
         if span not in self._sounds:
             cuts = np.linspace(*span, max(math.ceil((span[1] - span[0]) / LONGEST_STRETCH_S), 0) + 1).tolist()
-            self._sounds[span] = pool([analyse(self._read_audio(rounded(a), rounded(b))) for a, b in pairwise(cuts)])
+            self._sounds[span] = pool([_analysed(self._read_audio(rounded(a), rounded(b))) for a, b in pairwise(cuts)])
         return self._sounds[span]
+
+
+@lru_cache(maxsize=400)  # stretches, which is about one long interview
+def _place_for(digest: bytes) -> list[Sound]:
+    return []
+
+
+def _analysed(samples: np.ndarray) -> Sound:
+    """A mended role or word leaves nearly all stretches as they were, and Praat is most of its cost."""
+    if not (kept := _place_for(hashlib.sha256(samples.tobytes()).digest())):
+        kept.append(analyse(samples))
+    return kept[0]
 
 
 def _value(feature: Feature, speech: Speech) -> float:

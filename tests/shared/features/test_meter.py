@@ -138,3 +138,12 @@ def test_any_talk_gives_sound_values(lines):
         assert BY_NAME[name].unit != "share" or 0 <= value <= 1
         if name.endswith("_min"):
             assert value <= features[name.removesuffix("min") + "mean"] + 1e-9
+
+
+def test_a_second_meter_analyses_only_the_sound_that_differs(monkeypatch):
+    analysed = []
+    monkeypatch.setattr("shared.features.meter.analyse", lambda samples: analysed.append(1) or analyse(samples))
+    audio = voice(2, 131.7)
+    for samples in (audio, audio, audio / 2):
+        meter(samples).warm(0, 2)
+    assert len(analysed) == 2
