@@ -55,8 +55,10 @@ def counted_twice_mb(family: list[psutil.Process]) -> float:
     return sum(sum(sizes) - max(sizes) for sizes in mapped.values()) / 1e6
 
 
-def visit(out: Path, model: Path | None, answered: list[str], last_s: float | None, screenshot: Path | None) -> None:
-    """The patient answers some questions, and Enter follows their last sound at once."""
+def visit(
+    out: Path, model: Path | None, answered: list[str], last_s: float | None, wait_s: float, screenshot: Path | None
+) -> None:
+    """The patient answers some questions. Enter follows their last sound after `wait_s`."""
     with virtual_room() as room, browser_page() as page:
         lines()
         started_s = time.monotonic()
@@ -80,11 +82,12 @@ def visit(out: Path, model: Path | None, answered: list[str], last_s: float | No
                     answer = np.resize(answer, round(last_s * SAMPLE_RATE))
                 print(f"{prompt.id}: an answer of {len(answer) / SAMPLE_RATE:.0f} s", flush=True)
                 room.say(answer[: np.flatnonzero(np.abs(answer) > 0.1 * np.abs(answer).max())[-1] + SAMPLE_RATE // 5])
+                time.sleep(wait_s * (prompt.task == "picture"))
                 answered_s = time.monotonic()
                 page.keyboard.press("Enter")  # which a word task ignores
             assert process.stdout
             folder = Path(process.stdout.readline().strip())
-            print(f"result and report {time.monotonic() - answered_s:.2f} s after the last answer")
+            print(f"result and report {time.monotonic() - answered_s:.2f} s after the last Enter")
             recorder = psutil.Process(process.pid)
             family = [recorder, *recorder.children()]
             peaks = [peak_mb(each) for each in family]
@@ -197,12 +200,14 @@ def main() -> None:
     parser.add_argument("--model", type=Path, help="Score with this model, and so use its Whisper.")
     parser.add_argument("--whisper", help="For `alone`.")
     parser.add_argument("--last-s", type=float, help="Repeat the last answer until it is this long.")
+    parser.add_argument("--wait-s", type=float, default=0, help="Stay silent so long after the last answer.")
     parser.add_argument("--minutes", type=int, default=60)
     parser.add_argument("--screenshot", type=Path, help="Save the patient's screen as a PNG.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as out:
         if arguments.what == "visit":
-            visit(Path(out), arguments.model, [*arguments.answer, "picture"], arguments.last_s, arguments.screenshot)
+            answered = [*arguments.answer, "picture"]
+            visit(Path(out), arguments.model, answered, arguments.last_s, arguments.wait_s, arguments.screenshot)
         elif arguments.what == "alone":
             alone(Path(out), arguments.model, arguments.whisper)
         else:

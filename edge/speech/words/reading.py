@@ -20,6 +20,8 @@ from shared.interview.script import Script
 
 OnWindow = Callable[[Sequence[Piece], Sequence[Spoken]], None]
 
+_SEEMS_OVER = 600  # frames of silence
+
 
 class Reading:
     """`tasks` are the questions known before the audio is. `on_window` gets each window's speech and words in order."""
@@ -48,8 +50,12 @@ class Reading:
             self._send(count)
 
     def reached(self, frame: int) -> None:
-        """All pieces before this frame have been given. A list that is over need not wait for more."""
-        if self._waiting_list and not self._list_at(frame):
+        """All pieces before this frame have been given. A list that is over need not wait for more.
+
+        Nor need the last answer, once it seems over: it is read while the agent waits to be sure.
+        """
+        is_silent = self._waiting and frame - self._waiting[-1].end > _SEEMS_OVER
+        if not self._list_at(frame) and (self._waiting_list or (is_silent and self._is_last_answer(self._waiting[-1]))):
             self._send()
 
     def collect(self, leave: int | None = None) -> None:
@@ -84,9 +90,12 @@ class Reading:
 
     def _opens_last_answer(self, piece: Piece) -> bool:
         """Earlier answers are read while the last is given, so that the result follows it sooner."""
-        last = self._script.prompts[-1].id
-        asked_s = [event.at_s for event in self._track.events if event.kind == "question" and event.question == last]
-        return bool(self._waiting) and any(self._waiting[-1].start_s < at_s <= piece.start_s for at_s in asked_s)
+        return bool(self._waiting) and self._is_last_answer(piece) and not self._is_last_answer(self._waiting[-1])
+
+    def _is_last_answer(self, piece: Piece) -> bool:
+        asked = (event for event in self._track.events if event.kind == "question" and event.at_s <= piece.start_s)
+        latest = max(asked, key=lambda event: event.at_s, default=None)
+        return latest is not None and latest.question == self._script.prompts[-1].id
 
     def _read(self, window: Sequence[Piece], fluency_task: Question | None) -> list[Spoken]:
         return transcribe(self._recogniser, window, self._track.read, style_for(fluency_task))

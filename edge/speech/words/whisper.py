@@ -66,8 +66,8 @@ class Whisper:
         # Numbers are written as they are said, so that they count as the words that they are.
         numerals = [index for token, index in vocabulary.get_vocab().items() if _NUMERAL.fullmatch(token)]
         self.barred = np.zeros(size, np.float32)
-        self.barred[[*config["suppress_ids"], *self.tokenizer.non_speech_tokens, *numerals]] = -np.inf
-        self.barred_first: list[int] = config["suppress_ids_begin"]
+        self.barred[[*(config.get("suppress_ids") or []), *self.tokenizer.non_speech_tokens, *numerals]] = -np.inf
+        self.barred_first: list[int] = config.get("suppress_ids_begin") or []
 
     def take_in(self, audio: np.ndarray) -> "_Clip":
         frames = len(audio) // FRAME

@@ -14,6 +14,7 @@ from edge.capture.demo import SAMPLE_AUDIO
 from edge.interviews.hearing import replay
 from edge.speech.audio.files import read_blocks
 from edge.speech.timeline import swap_roles
+from edge.speech.words.reading import Reading
 from edge.speech.words.whisper import Whisper
 from edge.store.folder import read_features
 from scripts.benchmarks.speech import scores
@@ -82,7 +83,7 @@ def test_the_number_of_numpys_threads_changes_nothing_that_whisper_sees(run, aud
 
     def spy(*arguments):
         encoded = encode(*arguments)
-        seen[-1].add(np.array(encoded).tobytes())
+        seen[-1].add(encoded[0].tobytes())
         return encoded
 
     monkeypatch.setattr(Whisper, "encode", spy)
@@ -136,6 +137,21 @@ def test_what_the_agent_plays_and_voice_samples_are_never_measured(run, said, sp
     assert min(part.start_s for part in outcome.interview.segments if part.role == "patient") > answer_s
     ((question_id, starts_s),) = [(question.id, question.answer_s) for question in outcome.interview.questions]
     assert (question_id, starts_s) == ("news", answer_s)
+
+
+@pytest.mark.parametrize(("question", "is_read_early"), [("picture", True), ("news", False)])
+def test_the_last_answer_is_read_while_the_agent_waits_for_more(
+    run, said, spliced, monkeypatch, question, is_read_early
+):
+    sent, send = [], Reading._send
+    monkeypatch.setattr(Reading, "_send", lambda self, *count: sent.append(bool(self._waiting)) or send(self, *count))
+
+    def stream():
+        yield Event("question", 0.1, question)
+        yield spliced(1, said("memory"), 20)
+        assert any(sent) == is_read_early
+
+    assert text_of(run(stream())) == "please tell me about the last time that your memory let you down"
 
 
 def test_a_task_whose_timer_was_forgotten_still_ends_after_its_minute(run, said, spliced):
