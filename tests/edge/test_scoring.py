@@ -12,7 +12,7 @@ from edge.scoring.result import KEY_MEASURES, read_result
 from edge.scoring.score import score
 from edge.scoring.summary import headline, summary
 from edge.site.preferences import change_site
-from shared.features.catalogue import NAMES
+from shared.features.catalogue import BY_NAME, NAMES
 from shared.model_file import Model
 from shared.runtime.errors import InputError
 from shared.runtime.storage import write_record
@@ -102,4 +102,4 @@ def test_effects_add_up_to_the_distance_from_the_average_person(seed, target):
 
 def test_names_that_the_report_uses_are_in_the_catalogue():
     assert set(KEY_MEASURES) <= set(NAMES)
-    assert {theme_of(name) for name in NAMES} == set(THEMES)
+    assert {theme_of(name) for name in BY_NAME} == set(THEMES)
