@@ -82,4 +82,4 @@ def cohort() -> list[Person]:
 
 def sample() -> Person:
     """One more, who is in no table, and has just the traits that are typical of a class."""
-    return replace(person(101, "simulated-sample", "ND", "kristin", accompanied=True), traits=TYPICAL["ND"])
+    return replace(person(101, "simulated-sample", "ND", "ljspeech", accompanied=True), traits=TYPICAL["ND"])
