@@ -23,6 +23,7 @@ WEIGHTS = Path(__file__).parent / "data" / "voice_weights.json"
 _SAMPLE_ODDS, _BYSTANDER_ODDS = 1.0, -3.0
 _CHANCE_ODDS = 2.0
 _MISCOUNT_ODDS = -1.0  # people forget a companion who hardly spoke, or count one who never did
+_UNSAMPLED_ODDS, _FIRST_PHRASES = -1.5, 6  # whoever speaks so soon was there when the others gave their samples
 _DRAWS, _JOINS_DOUBTED = 40, 5
 _SHARPER = (
     1.5  # the weights also serve talks whose words give nothing away, so they leave too much doubt in an interview
@@ -155,6 +156,8 @@ class Sorter:
             parted = self.settled(np.where(part & (self._sampled < 0), len(odds), voices))
             if parted.max() > voices.max() and parted.tobytes() not in tried:
                 tried.add(parted.tobytes())
-                hosts = np.exp(np.append(self.odds(parted)[:-1, -1], miscounted))  # the last is the group itself
+                group = parted == len(odds)
+                unsampled = _UNSAMPLED_ODDS if self._known > 1 and group[:_FIRST_PHRASES].any() else 0
+                hosts = np.exp(np.append(self.odds(parted)[:-1, -1], miscounted + unsampled))  # the last is itself
                 for host, host_odds in enumerate(hosts):
-                    yield float(host_odds / hosts.sum()), np.where(parted == len(odds), host, parted)
+                    yield float(host_odds / hosts.sum()), np.where(group, host, parted)

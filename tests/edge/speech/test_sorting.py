@@ -101,3 +101,16 @@ def test_a_wrong_count_is_kept_but_the_right_one_is_its_rival(count):
     found = sort(asked(*[[(1, 250, "and then we went.", 60)]] * 8), count=count)
     assert len(set(found.voices)) == count
     assert sum(chance for chance, voices in found.rivals if len(set(voices)) == 2) > 0.5
+
+
+def test_where_several_gave_samples_a_like_stranger_is_less_feared_at_the_start_than_later():
+    def chance_of_a_stranger(first):
+        said = [(0, 200, "and then we went.", 60)] * 12
+        said[first : first + 3] = [(2, 200, "and then we went.", 60)] * 3
+        evidence = evidence_of([*said, (0, 300, "", 100), (1, 300, "", 100)])
+        sorter = Sorter(evidence, fitted_weights(True), np.array([-1] * 12 + [0, 1]))
+        stranger = np.isin(np.arange(14), range(first, first + 3))
+        rivals = sorter._recounted(np.array([0] * 13 + [1]), [stranger])
+        return sum(chance for chance, voices in rivals if voices.max() == 2)
+
+    assert 0 < chance_of_a_stranger(0) < chance_of_a_stranger(8)
