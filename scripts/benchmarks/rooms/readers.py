@@ -15,6 +15,14 @@ from shared.interview import SAMPLE_RATE, Interview, Question, Segment, Visit, W
 from shared.interview.recipe import Recipe
 
 TURNS = 3
+PITCH_HZ, LOWEST_HZ = (75, 500), 20
+
+
+def widest_stretch(sound: parselmouth.Sound) -> float:
+    """Of the pitch about its median. Praat may never return if it is stretched down to zero."""
+    pitch_hz = sound.to_pitch(None, *PITCH_HZ).selected_array["frequency"]
+    middle_hz = np.median(pitch_hz[pitch_hz > 0])
+    return float((middle_hz - LOWEST_HZ) / (middle_hz - pitch_hz[pitch_hz > 0].min()))
 
 
 def spoken(path: Path, is_ill: bool, seed: int) -> np.ndarray:
@@ -23,7 +31,8 @@ def spoken(path: Path, is_ill: bool, seed: int) -> np.ndarray:
     flat, breathy, dull = 1.5 * is_ill + rng.normal(size=3)
     run(f"random_initializeWithSeedUnsafelyButPredictably ({seed})")
     sound = parselmouth.Sound(read_whole(path).astype(float), SAMPLE_RATE)
-    voice = call(sound, "Change gender", 75, 500, 1, 0, np.exp(-0.45 * flat), 1).values[0]
+    stretch = min(np.exp(-0.45 * flat), widest_stretch(sound))
+    voice = call(sound, "Change gender", *PITCH_HZ, 1, 0, stretch, 1).values[0]
     envelope = np.sqrt(signal.oaconvolve(voice**2, np.full(320, 1 / 320), "same").clip(min=0))
     breath = filtered(1, (500, 3000), "band", rng.normal(size=len(voice)))
     voice = voice + envelope * breath / breath.std() * 10 ** ((4 * breathy - 24) / 20)
