@@ -129,7 +129,7 @@ def test_without_copies_there_is_nothing_to_compare():
 def test_the_filter_sees_no_class_and_leaves_words_alone():
     datasets = [Dataset.of(each) for each in (TABLE, replace(TABLE, labels=TABLE.labels[::-1]))]
     (scaler, first, scaled), (_, second, _) = (prepared(each.rows, each.copies) for each in datasets)
-    np.testing.assert_allclose(first.change, second.change, atol=1e-5)
+    np.testing.assert_allclose(first.passed, second.passed, atol=1e-5)
     np.testing.assert_array_equal(scaled.values[:, 26:], scaler(datasets[0].rows.values)[:, 26:])
 
 

@@ -20,10 +20,11 @@ LEAST_VARIANCE = 0.5  # between people, for a feature that many lack
 @dataclass(frozen=True)
 class Steadying:
     moved: NDArray[np.int32]
-    change: NDArray[np.float32]  # (moved, scaled features)
+    passed: NDArray[np.float32]  # (moved, moved)
+    places: NDArray[np.int32]  # where each feature is found, once the filtered ones are appended to a row
 
     def __call__(self, scaled: NDArray[np.float32]) -> NDArray[np.float32]:
-        return scaled + scaled[:, self.moved] @ self.change
+        return np.hstack([scaled, scaled[:, self.moved] @ self.passed]).take(self.places, axis=1)
 
 
 def prepared(rows: Rows, copies: NDArray | None) -> tuple[Scaler, Steadying | None, Rows]:
@@ -53,9 +54,9 @@ def steadying(rows: Rows, copies: NDArray | None, scaler: Scaler) -> Steadying |
     passed = np.linalg.solve(people + rooms / TOLERATED**2, people)
     # What is left regains its size, or the experts would overlook the voice beside the words.
     passed *= np.sqrt(people.trace() / (passed.T @ people @ passed).trace())
-    change = np.zeros((len(moved), scaled.shape[1]), np.float32)
-    change[:, moved] = passed - np.eye(len(moved))
-    return Steadying(moved.astype(np.int32), change)
+    places = np.arange(scaled.shape[1], dtype=np.int32)
+    places[moved] = len(places) + np.arange(len(moved))
+    return Steadying(moved.astype(np.int32), passed.astype(np.float32), places)
 
 
 def _covariance(values: NDArray, weights: NDArray, patterns: int) -> NDArray[np.float64]:

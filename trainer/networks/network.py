@@ -86,7 +86,8 @@ class Network:
 
     def logits(self, scaled: tf.Tensor) -> tf.Tensor:
         if self.steadying:
-            scaled += tf.matmul(tf.gather(scaled, self.steadying.moved, axis=1), self.steadying.change)
+            filtered = tf.matmul(tf.gather(scaled, self.steadying.moved, axis=1), self.steadying.passed)
+            scaled = tf.gather(tf.concat([scaled, filtered], axis=1), self.steadying.places, axis=1)
         return sum((branch(scaled) for branch in self.branches), start=tf.constant(self.bias))
 
     def predict(self, values: NDArray[np.floating]) -> NDArray[np.float64]:
