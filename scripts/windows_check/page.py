@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 from playwright.sync_api import expect
 
 from scripts.build_windows.runtime import FOLDER, LIBRARIES
@@ -41,7 +42,8 @@ def visit(laptop: Laptop) -> str:
     browser.chmod(0o700)
     wine.run("reg", "add", r"HKCU\Software\Wine\WineBrowser", "/v", "Browsers", "/d", str(browser), "/f")
     answer = lines().answers["weekend"][: 6 * SAMPLE_RATE]  # decoded before anyone is asked to speak
-    with browser_page() as page, click_shortcut(laptop):
+    hiss = np.random.default_rng(0).normal(0, 0.001, 600 * SAMPLE_RATE)  # pure zeros would count as lost sound
+    with browser_page() as page, wine.room.humming(hiss), click_shortcut(laptop):
         page.goto(until(lambda: link.read_text().strip()))
         choose_passcode(page)
         prepare(page, wine.room, "W01")
