@@ -6,6 +6,7 @@ over the speech, and all are mended by reading the doubtful speech by itself, wh
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from shared.interview import UNINTELLIGIBLE, Question
 from shared.interview.script import Task
 from shared.language import transcript_style
 from shared.language.fillers import is_filler
+from shared.language.text import tokens_of
 
 _SHORTEST_WORD = 15  # frames; less is a click or a breath
 # Chances of words. Made to write down a cough, Whisper gives words that it doesn't believe.
@@ -57,7 +59,9 @@ def _belief(words: Sequence[Spoken]) -> float:
 
 
 def _chance(words: Sequence[Spoken]) -> float:
-    return float(np.mean([word.probability for word in words])) if words else 0.0
+    """Having written a word, Whisper is always sure of its copies, so only the first counts."""
+    firsts = [next(copies) for _, copies in groupby(words, lambda word: tokens_of(word.text))]
+    return float(np.mean([word.probability for word in firsts])) if words else 0.0
 
 
 def _is_tone(audio: np.ndarray) -> bool:

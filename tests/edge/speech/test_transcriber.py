@@ -119,6 +119,15 @@ def test_a_faint_sound_that_whisper_is_unsure_of_is_marked_and_gets_no_word():
     assert texts == ["Hello. Hello.", f"Hello. {UNINTELLIGIBLE}"]
 
 
+def test_sure_copies_of_an_unlikely_word_do_not_make_it_one():
+    class Clapping(Erratic):
+        def transcribe(self, style):
+            return Transcript([Recognised("clap", 30 * n, 30 * n + 30, min(n, 1)) for n in range(3)], 0.6)
+
+    bursts = np.tile(np.hanning(5000) * np.random.default_rng(0).normal(0, 0.1, 5000), 3)
+    assert text_of(heard(*in_turn([bursts]), recogniser=Clapping([], 0))) == UNINTELLIGIBLE
+
+
 def test_copies_that_the_sound_has_no_room_for_are_dropped():
     syllable = np.hanning(4000) * np.sin(np.arange(4000) * 0.3) * np.sin(np.arange(4000) * 0.05)
     loop = [Spoken("no,", at, at + 1) for at in range(9)]
