@@ -11,9 +11,11 @@ from shared.language.text import tokens_of
 _SENTENCE_END = re.compile(r"(?<!\.)(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)[.?!][\"')\]]*(?:\s+|$)")
 _OPENING = r"^(?:(?:and|so|now|well|okay|right|good|um|uh)\W+)*"
 _REQUEST = re.compile(
-    r"\btell (?:me|us)\b|\bi(?:'d| would) like you\b|\bi want you to\b|\b(?:going to|gonna) ask you\b|"
+    r"\b(?:tell (?:me|us)|talk me through)\b|\bi(?:'d| would) like you\b|\bi want you to\b|"
+    r"\b(?:going to|gonna) ask you\b|"
     rf"{_OPENING}(?:please \w|describe|(?:repeat|name|spell|count|copy|draw|listen|start|begin|say th\w+|"
-    r"subtract|take \w+ (?:away|from)|write|point|show me|(?:have|take) a look|try (?:to|and|again)|think of)\b|"
+    r"subtract|take \w+ (?:away|from)|write|point|show me|(?:have|take) a (?:\w+ )?look|"
+    r"try (?:to|and|again)|think of)\b|"
     r"(?:can|could|would|do|did|have|are|were) you\b|"
     r"(?:what|who|where|when|why|how)(?: \w+){0,3} (?:do|did|have|has|is|was|are|were|looks)\b.*\byour?\b)"
 )
@@ -42,6 +44,7 @@ _ASKING_BACK = re.compile(
 )
 _LISTENER = re.compile(r"\b(?:you|your|you're|you've|yourself)\b")
 _SELF = re.compile(r"\b(?:i|my|i'm|i've|myself)\b")
+_EITHER_OF_US = re.compile(rf"{_LISTENER.pattern}|{_SELF.pattern}|\b(?:me|we|us|our)\b")
 _OWN_AFFAIRS = re.compile(
     r"\b(?:my|myself|i've|(?:did|have|do|am|was|should|shall) i|i (?:mean|was|had|did|said|don't|can't))\b"
 )
@@ -119,6 +122,7 @@ class Cues:
     interviewer_words: int  # in sentences that hardly anyone but an interviewer would say
     left_open: int  # those of them in the questions with which it ends
     listed: int  # words that stand alone, as in a list
+    described: int  # words in statements about neither speaker nor listener
     you: int
     self: int
     someone_else: int
@@ -144,6 +148,7 @@ def cues_of(text: str) -> Cues:
         if (_LISTENER.search(_EMPTY.sub("", each)) or _REQUEST.search(each) or _ENCOURAGING.search(each))
         and not _OWN_AFFAIRS.search(each)
     ]
+    stated = [each for each in sentences if each not in questions and not acknowledges(each)]
     closing = takewhile(lambda each: each.endswith("?"), reversed(sentences))
     words, meant = tokens_of(text), _EMPTY.sub("", plain(text))
     return Cues(
@@ -152,7 +157,8 @@ def cues_of(text: str) -> Cues:
         sets_task=len(setting),
         interviewer_words=sum(len(tokens_of(each)) for each in addressed),
         left_open=sum(len(tokens_of(each)) for each in closing if each in addressed),
-        listed=sum(_is_item(part) for each in sentences if each not in questions for part in each.split(",")),
+        listed=sum(_is_item(part) for each in stated for part in each.split(",")),
+        described=sum(len(tokens_of(each)) for each in stated if not _EITHER_OF_US.search(each)),
         you=0 if len(asked) < len(questions) else len(_LISTENER.findall(meant)),
         self=len(_SELF.findall(meant)),
         someone_else=len(_SOMEONE_ELSE.findall(meant)),

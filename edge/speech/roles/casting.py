@@ -20,7 +20,7 @@ _NO_ASKER = "no voice clearly asks the questions"
 
 # Each weight below adds to the logarithm of the odds.
 _INTERVIEWING, _OPENING, _SETTING_A_TASK = 0.45, 1.0, 2.0
-_LISTING = 6.0
+_LISTING, _DESCRIBING = 6.0, 4.0
 _ANSWERING_FIRST, _MOST_FROM_ANSWERING, _TALKED_OVER = 1.0, 4.0, 0.5
 _SPEAKING_OF_OTHERS, _DOING_SO_AT_ALL, _ASKING_TOO, _AT_A_LOSS = 8.0, 1.5, 4.0, 0.9
 _SAYING_SO = 4.0  # that they have come with the patient
@@ -57,8 +57,9 @@ def _interviewing(talk: Talk, voice: str) -> float:
     signs = sum(cues.asks + cues.you + cues.interviewer_words / 8 + cues.only_listens / 3 - cues.self for cues in own)
     opens = bool(talk.remarks) and talk.remarks[0].voice == voice
     sets_tasks = sum(cues.sets_task for cues in own)
-    manner = _INTERVIEWING * 100 * signs / (talk.words[voice] + 20) - _LISTING * talk.lists(voice)
-    return manner + _OPENING * opens + _SETTING_A_TASK * sets_tasks
+    manner = _INTERVIEWING * 100 * signs / (talk.words[voice] + 20)
+    doing_a_task = _LISTING * talk.lists(voice) + _DESCRIBING * talk.describes(voice)
+    return manner - doing_a_task + _OPENING * opens + _SETTING_A_TASK * sets_tasks
 
 
 def _giving_way(talk: Talk, voices: Sequence[str], answers: Sequence[Sequence[str]]) -> dict[str, float]:
@@ -153,7 +154,8 @@ def infer_roles(talk: Talk, voices: Sequence[str], known: Mapping[str, Role]) ->
     roles[patient] = "patient"
     if _answers_for_another(talk, patient):
         return Casting(roles, 0.3, SPEAKS_FOR_ANOTHER)
-    if asker in free and not talk.prompts(asker) and not talk.lists(patient):
+    does_a_task = talk.lists(patient) or (talk.describes(patient) and talk.words[patient] > 2 * talk.words[asker or ""])
+    if asker in free and not talk.prompts(asker) and not does_a_task:
         return Casting(roles, 0.5, _NO_ASKER)
     sureness = sum(askers[asking] * patients[asking].get(patient, 0) for asking in askers)
     unclear_asker = askers[asker] < patients[asker][patient]

@@ -59,6 +59,12 @@ class Talk:
         """Whether most of what it says is lone words, which no interviewer's is."""
         return sum(cues.listed for cues in self.own[voice]) > max(self.words[voice] / 2, 3)
 
+    def describes(self, voice: str) -> bool:
+        """Whether it mostly tells of other things, as of a picture, and is not setting a task for someone else."""
+        described = sum(cues.described for cues in self.own[voice])
+        is_answered = any(remark.cues.listed for remark in self.remarks if remark.voice != voice)
+        return described > max(0.6 * self.words[voice], 15) and not self.share_interviewing(voice) and not is_answered
+
     def answers(self, asker: str) -> list[list[str]]:
         """For each time that `asker` or a colleague asks the patient something, who then speaks, in order."""
         remarks = self.remarks

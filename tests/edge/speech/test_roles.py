@@ -112,6 +112,25 @@ def test_a_patient_may_ask_after_the_interviewer():
     assert settled_with([*rounds(("p", TOLD)), ("a", ASKED[0]), *chat, ("a", ASKED[1]), *chat]).doubt is None
 
 
+@pytest.mark.parametrize("opening", [[], [("a", "Here is a drawing.")]])
+@pytest.mark.parametrize("closing", ["Good to know.", "There's no rush."])
+def test_whoever_describes_a_picture_is_the_patient_though_they_ask_the_only_question(opening, closing):
+    told = "The boy is on a stool. What's that there? The girl is reaching up. The water is running over the sink."
+    assert cast(*opening, ("p", told), ("a", closing)) == ({"a": "agent", "p": "patient"}, None)
+
+
+def test_an_interviewer_who_reads_out_a_story_is_not_describing():
+    story = "Anna was robbed on the High Street. She had four small children. The rent was due. The police helped her."
+    talk = ("a", f"Listen to this story. {story} What can you remember?"), ("p", "A robbery.")
+    assert cast(*talk) == ({"a": "agent", "p": "patient"}, None)
+
+
+def test_an_interviewer_who_sets_a_task_without_asking_is_not_describing():
+    setting = "The next task is about farms. There is one minute on the clock, and any beast at all will count."
+    roles, doubt = cast(("a", setting), ("p", "Dog. Cat."))
+    assert roles["p"] == "patient" or doubt
+
+
 def test_two_may_interview():
     talk = [*rounds(("p", "Not a lot.")), *rounds(("p", "No."), asker="b")[2:]]
     assert cast(*talk) == ({"a": "agent", "b": "agent", "p": "patient"}, None)
