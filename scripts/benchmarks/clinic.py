@@ -6,6 +6,7 @@ python -m scripts.benchmarks.clinic hour     an hour of audio through the spool,
 """
 
 import argparse
+import os
 import resource
 import tempfile
 import time
@@ -204,7 +205,8 @@ def main() -> None:
     parser.add_argument("--minutes", type=int, default=60)
     parser.add_argument("--screenshot", type=Path, help="Save the patient's screen as a PNG.")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as out:
+    with tempfile.TemporaryDirectory() as out, tempfile.TemporaryDirectory() as home:
+        os.environ["MEMVOICE_HOME"] = home  # a visit sets a passcode
         if arguments.what == "visit":
             answered = [*arguments.answer, "picture"]
             visit(Path(out), arguments.model, answered, arguments.last_s, arguments.wait_s, arguments.screenshot)
