@@ -2,7 +2,7 @@
 
 python -m scripts.benchmarks.clinic visit    in real time, through the page and a virtual room
 python -m scripts.benchmarks.clinic alone    the same, all of it, by a slow patient who presses nothing
-python -m scripts.benchmarks.clinic hour     an hour of audio through the spool, as fast as it will go
+python -m scripts.benchmarks.clinic hour     an hour of audio through the spool, at its own pace only in the last minute
 """
 
 import argparse
@@ -170,17 +170,19 @@ def long_interview(minutes: int) -> Iterator[Item]:
 
 
 def hour(out: Path, model: Path | None, minutes: int) -> None:
-    """Processor time is reported, not the clock's, so that other work on the machine counts for little."""
     settings = settings_for(model)
     claim, spool = begin(out, "hour", read_sample().visit, settings)
     for item in long_interview(minutes):
         spool.write(item)
     spool.end()
     preload(settings)
-    marks_s = [time.process_time()]
+    marks_s, last_s = [time.process_time()], [60.0 * (minutes - 1), 0.0]  # in the sound, and on the clock
     print(f"{settings.recipe.whisper}\nminute,processor_s,memory_mb")
 
     def note(progress: Progress) -> None:
+        if progress.reached_s > last_s[0]:
+            time.sleep(progress.reached_s - last_s[0])
+            last_s[:] = progress.reached_s, time.monotonic()
         if progress.reached_s >= 60 * len(marks_s) - 0.6:
             marks_s.append(time.process_time())
             memory_mb = psutil.Process().memory_info().rss / 1e6
@@ -188,7 +190,7 @@ def hour(out: Path, model: Path | None, minutes: int) -> None:
 
     finish(claim.folder, None, False, note)
     claim.release()
-    print(f"after the last sample: {time.process_time() - marks_s[-1]:.1f} s of processor time")
+    print(f"result and report {time.monotonic() - last_s[1]:.2f} s after the last sample")
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")
     words = read_interview(claim.folder / "interview.json").words
     print("words in each minute:", np.bincount([int(word.start_s // 60) for word in words]).tolist())
