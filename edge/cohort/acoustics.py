@@ -17,6 +17,32 @@ LOW_CUT_HZ, HIGH_CUT_HZ = (60.0, 400.0), (3000.0, 8000.0)
 RIPPLE_DB = 4.0  # the SD of a response from one half octave to the next
 MICROPHONE_TAPS = 512
 NOISE_LOOP = 2**16
+SUPPRESSED_SNR_DB = (15.0, 30.0)
+ZEAL = (1.0, 4.0)  # how many times the noise a suppressor takes it to be
+DEEPEST_CUT_DB = (12.0, 30.0)
+HOP = 160
+
+
+@dataclass(frozen=True)
+class Suppressor:
+    """A Wiener gain on short spectra, as a laptop's driver or a call's software applies."""
+
+    zeal: float
+    least_gain: float
+
+    def __call__(self, sound: np.ndarray, noise: np.ndarray) -> np.ndarray:
+        spectra, expected = _spectra(sound), (np.abs(_spectra(noise[:SAMPLE_RATE])) ** 2).mean(axis=0)
+        gains = (1 - self.zeal * expected / (np.abs(spectra) ** 2 + 1e-20)).clip(min=self.least_gain)
+        frames = np.fft.irfft(spectra * gains) * _WINDOW
+        return (frames[1:, :HOP] + frames[:-1, HOP:]).ravel()[: len(sound)]
+
+
+_WINDOW = np.sin(np.pi * (np.arange(2 * HOP) + 0.5) / (2 * HOP))  # its squares add to one
+
+
+def _spectra(sound: np.ndarray) -> np.ndarray:
+    halves = np.pad(sound, (HOP, HOP + -len(sound) % HOP)).reshape(-1, HOP)
+    return np.fft.rfft(np.hstack([halves[:-1], halves[1:]]) * _WINDOW)
 
 
 @dataclass(frozen=True)
@@ -25,6 +51,7 @@ class Room:
 
     response: np.ndarray
     noise: np.ndarray  # a loop, for speech of unit power
+    suppressor: Suppressor | None = None
 
     def heard(self, read_audio: ReadAudio, level: float, start_s: float, end_s: float) -> np.ndarray:
         """A stretch of a recording whose speech has the RMS `level`, with the echo of what came before it."""
@@ -32,12 +59,17 @@ class Room:
         dry = read_audio(start_s - lead / SAMPLE_RATE, end_s)
         times = round(start_s * SAMPLE_RATE) + np.arange(len(dry) - lead)
         wet = _convolved(dry, self.response)[lead : len(dry)] + level * self.noise.take(times, mode="wrap")
+        if self.suppressor:
+            wet = self.suppressor(wet, level * self.noise)
         return (np.rint(wet * FULL_SCALE) / FULL_SCALE).astype(np.float32)  # a file's rounding fills a cut band
 
 
 def draw_room(change: Change, rng: np.random.Generator) -> Room:
+    if change == "suppression":
+        suppressor = Suppressor(rng.uniform(*ZEAL), 10 ** (-rng.uniform(*DEEPEST_CUT_DB) / 20))
+        return Room(np.ones(1), _noise(rng, SUPPRESSED_SNR_DB), suppressor)
     echo = _echo(rng) if change in ("echo", "all") else np.ones(1)
-    noise = _noise(rng) if change in ("noise", "all") else np.zeros(NOISE_LOOP)
+    noise = _noise(rng, SNR_DB) if change in ("noise", "all") else np.zeros(NOISE_LOOP)
     if change not in ("microphone", "all"):
         return Room(echo, noise)
     microphone = _microphone(rng)
@@ -54,11 +86,11 @@ def _echo(rng: np.random.Generator) -> np.ndarray:
     return response / np.linalg.norm(response)
 
 
-def _noise(rng: np.random.Generator) -> np.ndarray:
+def _noise(rng: np.random.Generator, snr_db: tuple[float, float]) -> np.ndarray:
     hz = np.fft.rfftfreq(NOISE_LOOP, 1 / SAMPLE_RATE)
     shape_db = rng.uniform(*NOISE_SLOPE_DB) * np.log2(hz.clip(min=100)) + _ripple_db(hz, rng)
     noise = np.fft.irfft(np.fft.rfft(rng.normal(size=NOISE_LOOP)) * 10 ** (shape_db / 20))
-    return noise / noise.std() * 10 ** (-rng.uniform(*SNR_DB) / 20)
+    return noise / noise.std() * 10 ** (-rng.uniform(*snr_db) / 20)
 
 
 def _microphone(rng: np.random.Generator) -> np.ndarray:

@@ -14,7 +14,7 @@ from shared.features.catalogue import CATALOGUE
 
 VERSION = 1  # of the rooms, and of how a copy is measured
 
-Change = Literal["noise", "echo", "microphone", "all"]
+Change = Literal["noise", "echo", "microphone", "suppression", "all"]
 CHANGES: tuple[Change, ...] = get_args(Change)
 OF_SOUND = tuple(feature for feature in CATALOGUE if feature.family in ("acoustic", "mfcc", "voice"))
 NAMES = tuple(feature.name for feature in OF_SOUND)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edge.cohort import rooms
-from edge.cohort.acoustics import SNR_DB, draw_room
+from edge.cohort.acoustics import HOP, SNR_DB, draw_room
 from edge.store.folder import COPIES, INTERVIEW
 from shared.features.copies import CHANGES, NAMES, from_cell
 from shared.interview import SAMPLE_RATE, Question, Segment, Word, read_interview
@@ -29,7 +29,17 @@ def read_sound(start_s, end_s):
 def test_a_room_sounds_the_same_however_the_recording_is_cut(change, seed):
     room = draw_room(change, np.random.default_rng(seed))
     whole, part = (room.heard(read_sound, 0.05, *span) for span in ((2, 6), (3.5, 4.25)))
-    np.testing.assert_allclose(part, whole[24000:36000], atol=1e-4)
+    inner = slice(HOP, -HOP) if room.suppressor else slice(None)  # its first and last frames are half empty
+    np.testing.assert_allclose(part[inner], whole[24000:36000][inner], atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_suppressor_keeps_speech_and_cuts_the_noise_between(seed):
+    room = draw_room("suppression", np.random.default_rng(seed))
+    assert np.corrcoef(room.heard(read_sound, 0.05, 2, 7), read_sound(2, 7))[0, 1] > 0.95
+    plain = replace(room, suppressor=None)
+    left, noise = (each.heard(lambda *span: 0 * read_sound(*span), 0.05, 2, 7) for each in (room, plain))
+    assert left.std() < 0.6 * noise.std()
 
 
 @pytest.mark.parametrize("seed", range(5))

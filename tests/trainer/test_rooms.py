@@ -1,4 +1,4 @@
-"""A made-up cohort whose class shows in its spectrum, which each of three causes also moves in a way of its own."""
+"""A made-up cohort whose class shows in its spectrum, which each of four causes also moves in a way of its own."""
 
 from dataclasses import replace
 
@@ -22,9 +22,9 @@ from trainer.sites.exporting import model_card
 
 FEATURES = (*SPECTRUM, *CONTRASTS, "patient_turns", "patient_fillers")
 SOUND = slice(26)
-WAYS = dict(zip(CHANGES, np.random.default_rng(1).normal(size=(3, 26)), strict=False))
+WAYS = dict(zip(CHANGES, np.random.default_rng(1).normal(size=(4, 26)), strict=False))
 WAYS["microphone"][13:] = 0
-WAYS["all"] = sum(WAYS.values())
+WAYS["all"] = WAYS["noise"] + WAYS["echo"] + WAYS["microphone"]
 
 
 def cohort(people=60, seed=0):
