@@ -59,9 +59,11 @@ def measure(people: int, commands: list[str]) -> dict[str, list[float]]:
         for seed, name in enumerate("ab"):
             write_table(name, people, seed)
         timed("keygen --name timed")
+        seconds(Path(sysconfig.get_path("scripts"), "edge"), "models", "trust", "keygen/timed.pub")
         for command in commands:
             took_s = seconds(sys.executable, "-c", PEER) if command == PEER else timed(command)
             found.setdefault(command, []).append(took_s)
+            print(f"{people} people, {command}: {took_s:.1f} s", file=sys.stderr)
     return found
 
 

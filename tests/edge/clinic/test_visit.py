@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from scipy import signal
 from typer.testing import CliRunner
 
 from edge.agent.sounds import load_cues
@@ -206,8 +207,13 @@ def test_the_patient_is_measured_and_the_agents_echo_is_not(visit):
 
 
 def test_nothing_is_recorded_during_a_pause(visit):
-    assert echo.locate(RUSTLE_BEFORE_PAUSE, visit.audio)
-    assert echo.locate(RUSTLE_IN_PAUSE, visit.audio) is None
+    def best_match(rustle):
+        audio = visit.audio.astype(float)
+        powers = signal.oaconvolve(audio**2, np.ones(len(rustle)), "valid").clip(min=1e-6) * (rustle @ rustle)
+        return (signal.correlate(audio, rustle, "valid") / np.sqrt(powers)).max()
+
+    assert best_match(RUSTLE_BEFORE_PAUSE) > 0.3
+    assert best_match(RUSTLE_IN_PAUSE) < 0.1
 
 
 def test_analysing_the_saved_interview_gives_the_same_features(visit, tmp_path):
