@@ -14,6 +14,7 @@ import sys
 import sysconfig
 import tempfile
 import time
+import timeit
 from contextlib import chdir
 from dataclasses import dataclass, replace
 from itertools import cycle
@@ -24,6 +25,9 @@ import soundfile
 import typer
 
 from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO
+from edge.interviews.changes import Swap
+from edge.interviews.hearing import preload
+from edge.interviews.revise import mend
 from edge.site.settings import settings_for, speech_model_folders
 from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE
@@ -80,9 +84,9 @@ def slow_cases() -> tuple[Case, ...]:
         Case("edge analyse clip.wav --model model.onnx", clip, "20 s"),
         Case("edge listen --input clip.wav --model model.onnx --out heard", clip, "20 s, as --input"),
         Case("edge demo --out demo", whole, "the sample"),
+        Case("edge mend demo/simulated --swap patient,companion", MODEL, "the sample"),
         Case("edge models pack pack.zip --model model.onnx", copy),
         Case("edge models unpack pack.zip", copy),
-        Case("trainer adapt model.onnx 60.csv --out adapted", f"{START}; import tensorflow", "60 rows"),
     )
 
 
@@ -122,11 +126,21 @@ def measure(cases: tuple[Case, ...], repeats: int) -> dict[Case, tuple[float, fl
     return found
 
 
+def mending_s(folder: Path) -> list[float]:
+    """Two swaps in one loaded process, as on the nurse's page. By the second, it knows the interview's sound."""
+    preload(settings_for(str(DEMO_MODEL)))
+    return timeit.repeat(lambda: mend(folder, Swap("patient", "companion")), number=1, repeat=2)
+
+
 def main(repeats: int = 3, slow: bool = True) -> None:
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         os.environ["MEMVOICE_HOME"] = str(Path(scratch, "home"))
         write_inputs()
         found = measure(QUICK, repeats) | (measure(slow_cases(), 1) if slow else {})
+        if slow:
+            print(
+                "A mend once loaded takes {:.2f} s, and the next {:.2f} s.".format(*mending_s(Path("demo/simulated")))
+            )
     print("| command | input | time, s | floor, s | gap, s |\n|---|---|---|---|---|")
     for case, (time_s, floor_s) in sorted(found.items(), key=lambda item: item[1][1] - item[1][0]):
         print(f"| `{case.command}` | {case.size} | {time_s:.2f} | {floor_s:.2f} | {time_s - floor_s:.2f} |")
