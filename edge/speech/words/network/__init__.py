@@ -1,1 +1,1 @@
-"""Whisper's network, run by onnxruntime from CTranslate2's file of weights. It takes half of CTranslate2's time."""
+"""Whisper's network, from CTranslate2's file of weights. onnxruntime runs it sooner than CTranslate2 does."""
