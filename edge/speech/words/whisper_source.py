@@ -51,9 +51,9 @@ def _prepare(folder: Path) -> None:
 
 def _check_alignment_heads(folder: Path) -> None:
     """Distilled models often keep their teacher's list."""
-    listed = json.loads((folder / "config.json").read_bytes()).get("alignment_heads")
-    from edge.speech.words.network.stored import Stored
+    from edge.speech.words.network.stored import Stored  # naming a Whisper must not load onnx
 
+    listed = json.loads((folder / "config.json").read_bytes()).get("alignment_heads")
     stored = Stored(folder / "model.bin")
     layers, heads = len(stored.layers("decoder")), int(stored["decoder/num_heads"])
     if not listed or any(layer >= layers or head >= heads for layer, head in listed):
