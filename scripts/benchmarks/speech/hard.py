@@ -1,6 +1,6 @@
-"""Make the speech that Whisper loses: rare animals, repeats, and short or soft answers. Needs piper-tts.
+"""Make the speech that Whisper loses: rare animals, repeats, and short or soft answers. Needs piper-tts and flite.
 
-python -m scripts.benchmarks.speech.hard OUT [--seed N]
+python -m scripts.benchmarks.speech.hard OUT [--seed N] [--part NAME]
 """
 
 import re
@@ -13,9 +13,9 @@ import numpy as np
 import typer
 
 from scripts.benchmarks.speech.lists import write_take
+from scripts.benchmarks.speech.voices import voice_of
 from scripts.simulator.fluency import RUNS
 from scripts.simulator.recording import Take
-from scripts.simulator.voices import Voice
 from shared.interview import Role
 from shared.interview.script import read_script
 
@@ -43,9 +43,9 @@ def scenes(words: dict[str, Any], rng: np.random.Generator) -> Iterator[tuple[st
     rare = " ".join(words["animals"].split()).split(", ")
     for _ in range(LISTS):
         yield "animals", animals(rare, int(rng.integers(9, 19)), rng)
-    for phrase in words["repeats"]:
+    for phrase in words.get("repeats", ()):
         yield "repeats", [("patient", phrase, False)] * int(rng.integers(3, 13))
-    for kind in ("answers", SOFT) * TAKES:
+    for kind in ("answers", SOFT) * TAKES * ("answers" in words):
         pairs = zip(questions, rng.choice(words["answers"], 9).tolist(), strict=True)
         yield kind, [said for ask, answer in pairs for said in (asked(ask), ("patient", answer, False))]
     for _ in range(TAKES):
@@ -60,19 +60,21 @@ def scenes(words: dict[str, Any], rng: np.random.Generator) -> Iterator[tuple[st
         yield "animals_with_intrusions", listed
 
 
-def main(out: Path, seed: int = 0) -> None:
-    for part, words in tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")).items():
-        rng = np.random.default_rng(seed)
+def main(out: Path, seed: int = 0, part: list[str] | None = None) -> None:
+    parts = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    for title in part or parts:
+        words = parts[title]
+        rng = np.random.default_rng(seed + words.get("seed", 0))
         for name, other in zip(words["voices"], np.roll(words["voices"], 1).tolist(), strict=True):
             for number, (kind, said) in enumerate(scenes(words, rng)):
-                patient, take = Voice(name, rng.uniform(0.92, 1.06)), Take()
+                patient, take = voice_of(name, rng.uniform(0.92, 1.06)), Take()
                 gain = 10 ** (-rng.uniform(*SOFTER_DB) / 20) if kind == SOFT else 1
                 for role, text, scores in said:
                     take.wait(rng.uniform(0.4, 3))
-                    sound = gain * patient.say(text) if role == "patient" else Voice(other).say(text)
+                    sound = gain * patient.say(text) if role == "patient" else voice_of(other).say(text)
                     take.say(sound * rng.uniform(0.75, 1.1), role, text, kind, scores)
                 take.wait(1)
-                write_take(out / f"{part}_{kind}" / f"{name}_{number}_{kind}.flac", take, patient, rng)
+                write_take(out / f"{title}_{kind}" / f"{name}_{number}_{kind}.flac", take, patient, rng)
 
 
 if __name__ == "__main__":
