@@ -19,6 +19,7 @@ from edge.agent.errands import Mended, Upload
 from edge.interviews import site_wide
 from edge.interviews.changes import ConfirmRoles, Swap
 from edge.interviews.details import read_details, subject_code
+from edge.interviews.measuring import measure_ahead
 from edge.site.preferences import read_site
 from edge.store import folder as files
 from shared.exchange import keys
@@ -70,7 +71,9 @@ class Office:
         return visits.listing(self._out, search)
 
     def details(self, name: str) -> visits.Mendable:
-        return visits.mendable(self._folder(name))
+        folder = self._folder(name)
+        self._equipment.analysis.while_idle(measure_ahead, folder)  # as the nurse listens
+        return visits.mendable(folder)
 
     def report(self, name: str, watcher: str) -> str:
         return report.page(self._folder(name), watcher)
@@ -101,7 +104,7 @@ class Office:
         return self._send(errands.mend, self._folder(name), ConfirmRoles())
 
     def mend_line(self, name: str, line: visits.ShownLine, role: Role, text: str) -> Mended:
-        if not any(line in section.lines for section in self.details(name).sections):
+        if not any(line in section.lines for section in visits.mendable(self._folder(name)).sections):
             raise InputError("That line has changed since it was shown. Open the visit again.")
         edit = Line(line.start_s, line.end_s, line.role, role, None if text == line.text else text)
         return self._send(errands.mend, self._folder(name), edit)

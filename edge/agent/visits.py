@@ -138,8 +138,7 @@ def mendable(folder: Path) -> Mendable:
         "sex": visit.sex or "",
         "education": "" if visit.education is None else f"{visit.education:g}",
     }
-    computer_asked = any(event.kind == "agent_start" for event in interview.log)
-    people = {role: name for role, name in PEOPLE.items() if not (role == "agent" and computer_asked)}
+    people = {role: name for role, name in PEOPLE.items() if not (role == "agent" and interview.computer_asked)}
     answers = [
         Answer(
             f"{section.number}. {section.title}" if section.number else section.title,

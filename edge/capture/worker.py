@@ -6,10 +6,11 @@ Praat and other native code can hold Python's lock for a long time, or crash. Ne
 import multiprocessing
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from itertools import count
 from typing import Any, TypeVar
 
 from shared.runtime.errors import InputError, SetupError, describe
@@ -19,6 +20,7 @@ Answer = TypeVar("Answer")
 
 POLL_S = 0.02
 _to_parent: Any = None  # in the second process, its end of the pipe for progress
+_last_job: Any = None  # there too, the number of the latest job that the parent has been given
 _sending = threading.Lock()
 
 
@@ -30,12 +32,19 @@ class Worker:
         self._pool: Pool | None = None
         self._changing = threading.Lock()
         self._closed = False
+        self._numbers, self._last_job = count(1), multiprocessing.RawValue("q")  # no lock for a killed process to keep
 
     def submit(
         self, job: Callable[..., Answer], *arguments: object, on_progress: Callable[[Any], None] | None = None
     ) -> "Future[Answer]":
         """With `on_progress`, the job gets one more argument: a function that passes a value back to it."""
+        self._last_job.value = next(self._numbers)
         return self._turns.submit(self._call, job, (*arguments, _report) if on_progress else arguments, on_progress)
+
+    def while_idle(self, steps: Callable[..., Generator[None, None, None]], *arguments: object) -> "Future[None]":
+        """Work that only saves time later. It is dropped at its next `yield` once another job is submitted."""
+        self._last_job.value = number = next(self._numbers)
+        return self._turns.submit(self._call, _while_last, (number, steps, arguments), None)
 
     def abandon(self, job: "Future[Any]") -> None:
         """Return once this job no longer runs and never will."""
@@ -77,13 +86,19 @@ class Worker:
             os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # on Linux, a heap for each thread costs 60 MB more
             self._reports, theirs = multiprocessing.Pipe(duplex=False)
             with theirs:  # the new process gets a copy of its own
-                self._pool = Pool(1, partial(_connect, theirs))
+                self._pool = Pool(1, partial(_connect, theirs, self._last_job))
                 return self._pool.submit(_run, job, arguments)
 
 
-def _connect(pipe: object) -> None:
-    global _to_parent
-    _to_parent = pipe
+def _connect(pipe: object, last_job: object) -> None:
+    global _to_parent, _last_job
+    _to_parent, _last_job = pipe, last_job
+
+
+def _while_last(number: int, steps: Callable[..., Generator[None, None, None]], arguments: tuple[object, ...]) -> None:
+    with closing(steps(*arguments)) as work, suppress(StopIteration):
+        while _last_job.value == number:
+            next(work)
 
 
 def _report(value: object) -> None:

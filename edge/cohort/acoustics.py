@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edge.interviews.deriving import ReadAudio
+from edge.interviews.measuring import ReadAudio
 from edge.speech.audio.tape import FULL_SCALE
 from shared.features.copies import Change
 from shared.interview import SAMPLE_RATE

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from edge.cohort.acoustics import draw_room
-from edge.interviews.deriving import ReadAudio, stored_audio
 from edge.interviews.embedding import record_digest
+from edge.interviews.measuring import ReadAudio, stored_audio
 from edge.store.folder import COPIES
 from edge.store.journal import commit, locked
 from shared.features.copies import CHANGES, MARK, NAMES, OF_SOUND, to_cell

@@ -55,7 +55,7 @@ class Sound:
         either = len(self.word_pairs) + len(other.word_pairs) - both
         if either > FEW_WORDS and both < LEAST_WORDS_SHARED * either:
             return False
-        is_played = any(event.kind == "agent_start" for event in self.interview.log)  # and so the same for everyone
+        is_played = self.interview.computer_asked  # and so the same for everyone
         spoken_s = [word.start_s for word in self.interview.words if not (is_played and word.role == "agent")]
         return bool(spoken_s) and agreement(self.wave, other.wave, spoken_s) >= LEAST_AGREEING
 

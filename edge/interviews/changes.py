@@ -106,7 +106,7 @@ def _check_swap(swap: Swap, interview: Interview) -> None:
     roles = {swap.first, swap.second}
     if len(roles) == 1:
         raise InputError("A swap needs two different roles, such as patient and companion.")
-    if "agent" in roles and any(event.kind == "agent_start" for event in interview.log):
+    if "agent" in roles and interview.computer_asked:
         raise InputError("The computer asked the questions in this visit, and its voice can't be anyone else's.")
     if not {segment.role for segment in interview.segments} & roles:
         raise InputError("Neither of those two people spoke in this visit. Look at the report's transcript.")

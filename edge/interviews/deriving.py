@@ -1,49 +1,25 @@
-"""The files that follow from an interview: its features, its result and its report."""
+"""The files that follow from an interview: its record, its result and its report."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
-
-import numpy as np
 
 from edge import report
 from edge.interviews.history import History
 from edge.scoring.result import Result, read_result
 from edge.scoring.stored import StoredInterview
 from edge.site.installed import read_installed
-from edge.speech.audio.tape import taped
 from edge.store import folder as files
 from edge.store.journal import Files
 from shared.exchange.store import installed_names
-from shared.features.catalogue import VERSIONS
 from shared.interview import Interview
 from shared.model_file import Model, open_model
 from shared.runtime.errors import InputError
 from shared.runtime.storage import as_json
-from shared.runtime.threads import one_blas_thread
 from shared.table.sheet import write_csv
-
-ReadAudio = Callable[[float, float], np.ndarray]
-
-
-@contextmanager
-def stored_audio(folders: Sequence[Path]) -> Iterator[ReadAudio]:
-    """The sound of these interviews, one after another. It is decoded only if it is asked for."""
-    with ExitStack() as stack:
-        tape = cache(lambda: stack.enter_context(taped(*(folder / files.AUDIO for folder in folders))))
-        yield lambda start_s, end_s: tape().read_seconds(start_s, end_s)
-
-
-def measured(interview: Interview, read_audio: ReadAudio) -> tuple[Interview, dict[str, float]]:
-    """The features as this release measures them, and the record with a recipe that says so."""
-    from shared.features.meter import Meter
-
-    interview = replace(interview, recipe=replace(interview.recipe, features=dict(VERSIONS)))
-    with one_blas_thread():
-        return interview, Meter(read_audio).measure(interview)
 
 
 def stored_result(folder: Path) -> Result | None:

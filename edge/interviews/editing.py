@@ -1,14 +1,13 @@
 """An interview as people's edits have it. Each edit is applied to the record, so it outlives a new hearing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import permutations
 from typing import get_args
 
-import numpy as np
-
 from edge.interviews.history import History
+from edge.interviews.measuring import ReadAudio
 from edge.speech.questions import placed_again
 from edge.speech.timeline import swap_roles
 from edge.transcripts.align import timed_words
@@ -20,8 +19,6 @@ from shared.interview.edits import Details, Edit, Guidance, Line, Passage, Roles
 
 ROLES: tuple[Role, ...] = get_args(Role)
 SAME_PATIENT = 0.8  # of the patient's speech must be the same, for a confirmation to hold after a new hearing
-
-ReadAudio = Callable[[float, float], np.ndarray]
 
 
 def edited(history: History, read_audio: ReadAudio) -> Interview:
@@ -70,7 +67,7 @@ def with_roles(interview: Interview, roles: Roles) -> Interview:
     own = list(ROLES)  # for each role as it was heard, the one that it has by now
     for at, wanted in enumerate(best_roles(interview.segments, roles.segments)):
         had = own[at]
-        interview = swap_roles(interview, had, wanted)
+        interview = interview if had == wanted else swap_roles(interview, had, wanted)
         own = [wanted if role == had else had if role == wanted else role for role in own]
     doubt = None
     if not roles.confirmed:

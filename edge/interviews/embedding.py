@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from edge.interviews.deriving import stored_audio
+from edge.interviews.measuring import stored_audio
 from edge.scoring.result import Result
 from edge.scoring.score import score
 from edge.scoring.withholding import mismatches

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from edge.interviews.changes import Change, Correction, facts_recorded, speech_recorded
 from edge.interviews.create import renamed
-from edge.interviews.deriving import measured, own_model, record_files, result_files, stored_audio, stored_result
+from edge.interviews.deriving import own_model, record_files, result_files, stored_result
 from edge.interviews.editing import best_roles, edited, edited_visit, in_force
 from edge.interviews.embedding import score_stored
 from edge.interviews.hearing import hear, own_settings, replay
 from edge.interviews.history import History, Step, read_history
+from edge.interviews.measuring import measured, stored_audio
 from edge.interviews.recoding import Naming, bears, recoded
 from edge.interviews.visits import bring_in_step
 from edge.scoring.result import Result
@@ -144,7 +145,7 @@ def _worked_out(
             with suppress(InputError):
                 recipe = replace(interview.recipe, features=current.recipe.features)
                 return history, replace(interview, recipe=recipe), files.read_features(folder)
-        return history, *measured(interview, read_audio)
+        return history, *measured([folder], interview, read_audio)
 
 
 def _measures_alike(first: Interview, second: Interview) -> bool:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from edge import report
-from edge.interviews.deriving import measured, own_model, result_files, stored_audio, stored_result
+from edge.interviews.deriving import own_model, result_files, stored_result
 from edge.interviews.embedding import record_digest, score_stored
+from edge.interviews.measuring import measured, stored_audio
 from edge.scoring.result import KEY_MEASURES, Joint
 from edge.scoring.stored import open_interview
 from edge.site.preferences import read_site
@@ -49,7 +50,7 @@ def visit_features(folders: Sequence[Path], whole: Interview) -> dict[str, float
     """The same, measured and kept if need be."""
     if (features := kept_features(folders, whole)) is None:
         with stored_audio(folders) as read_audio:
-            features = measured(whole, read_audio)[1]
+            features = measured(folders, whole, read_audio)[1]
         kept = KeptFeatures(record_digest(whole), dict(features))  # JSON has null for NaN
         with locked(folders[0]):
             commit(folders[0], {files.VISIT_FEATURES: as_json(kept)})

@@ -95,6 +95,11 @@ class Interview:
     quality: Quality = Quality()
     format_version: int = FORMAT_VERSION
 
+    @property
+    def computer_asked(self) -> bool:
+        """Whether the role "agent" is the laptop's own voice, and no person's."""
+        return any(event.kind == "agent_start" for event in self.log)
+
 
 def read_interview(path: Path) -> Interview:
     return read_record(path, Interview, FORMAT_VERSION)

@@ -78,3 +78,21 @@ worker = Worker(); print(worker.submit(os.getpid).result(), flush=True); worker.
         assert int(parent.stdout.readline()) != parent.pid
         parent.kill()
         assert parent.communicate(timeout=60)[0] == b""  # the worker shares this pipe, and holds it open while it lives
+
+
+def step_for_ever(mark):
+    try:
+        while True:
+            mark.touch()
+            yield
+    finally:
+        mark.unlink()
+
+
+def test_idle_work_gives_way_to_the_next_job_and_cleans_up(worker, tmp_path):
+    mark = tmp_path / "at work"
+    idle = worker.while_idle(step_for_ever, mark)
+    while not (mark.exists() or idle.done()):
+        time.sleep(0.01)
+    assert worker.submit(mark.exists).result() is False
+    assert idle.result() is None

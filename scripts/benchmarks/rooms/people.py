@@ -10,7 +10,7 @@ import numpy as np
 
 from edge.cohort.rooms import copies_cell
 from edge.interviews.create import fill
-from edge.interviews.deriving import ReadAudio, measured
+from edge.interviews.measuring import ReadAudio
 from edge.scoring.withholding import recording_faults
 from edge.site.settings import for_recipe
 from edge.speech.audio.tape import FULL_SCALE, to_int16
@@ -22,6 +22,7 @@ from scripts.benchmarks.voices.cast import readers as readers_of
 from scripts.whole_audio import read_whole
 from shared.features import copies
 from shared.features.catalogue import NAMES
+from shared.features.meter import Meter
 from shared.interview import SAMPLE_RATE, Interview, read_interview
 from shared.runtime.storage import private_folder
 from shared.table import Table, read_table
@@ -42,7 +43,7 @@ class Person:
 
         def measure() -> np.ndarray:
             interview, audio = _recorded(self)
-            return np.array(list(measured(interview, _reader(condition(audio)))[1].values()))
+            return np.array(list(Meter(_reader(condition(audio))).measure(interview).values()))
 
         return self._kept(name, measure)
 

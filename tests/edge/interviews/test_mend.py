@@ -11,6 +11,8 @@ import pytest
 
 import edge as library
 from edge import open_interview
+from edge.interviews import measuring
+from edge.interviews.changes import Swap
 from edge.interviews.details import read_details
 from edge.interviews.editing import with_roles
 from edge.interviews.recoding import bears
@@ -214,3 +216,18 @@ def test_the_python_interface(folder, recording, tmp_path, capsys):
         library.analyse(tmp_path / "none.wav", whisper="base.en")
     with pytest.raises(library.InputError, match="not a finished interview"):
         library.open_interview(tmp_path)
+
+
+def test_a_mend_that_was_measured_ahead_reads_no_sound_and_gives_the_same_features(folder, tmp_path, monkeypatch):
+    swap = Swap("patient", "companion")
+    expected = mend(shutil.copytree(folder, tmp_path / "twin"), swap).stored.features
+    list(measuring.measure_ahead(folder))
+    monkeypatch.delattr(measuring, "taped")
+    np.testing.assert_equal(mend(folder, swap).stored.features, expected)
+
+
+def test_what_was_measured_ahead_is_not_taken_for_other_sound(folder):
+    list(measuring.measure_ahead(folder))
+    (folder / "audio.flac").write_bytes((folder / "audio.flac").read_bytes()[:20_000])
+    with pytest.raises(InputError, match="cut short"):
+        mend(folder, Swap("patient", "companion"))
