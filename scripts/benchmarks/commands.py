@@ -14,7 +14,6 @@ import sys
 import sysconfig
 import tempfile
 import time
-import timeit
 from contextlib import chdir
 from dataclasses import dataclass, replace
 from itertools import cycle
@@ -25,9 +24,6 @@ import soundfile
 import typer
 
 from edge.capture.demo import DEMO_MODEL, SAMPLE_AUDIO
-from edge.interviews.changes import Swap
-from edge.interviews.hearing import preload
-from edge.interviews.revise import mend
 from edge.site.settings import settings_for, speech_model_folders
 from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE
@@ -99,6 +95,10 @@ def write_inputs() -> None:
         people = ((*cells[:subject], f"P{row}", *cells[subject + 1 :]) for row, cells in copies)
         Path(f"{rows}.csv").write_text(write_csv(sheet.header, people), encoding="utf-8")
         np.savetxt(f"{rows}.txt", np.resize(values, (rows, values.shape[1])), "%s")
+    write_clip()
+
+
+def write_clip() -> None:
     sample = read_whole(SAMPLE_AUDIO)
     soundfile.write("clip.wav", sample[CLIP_S.start * SAMPLE_RATE : CLIP_S.stop * SAMPLE_RATE], SAMPLE_RATE)
 
@@ -126,21 +126,11 @@ def measure(cases: tuple[Case, ...], repeats: int) -> dict[Case, tuple[float, fl
     return found
 
 
-def mending_s(folder: Path) -> list[float]:
-    """Two swaps in one loaded process, as on the nurse's page. By the second, it knows the interview's sound."""
-    preload(settings_for(str(DEMO_MODEL)))
-    return timeit.repeat(lambda: mend(folder, Swap("patient", "companion")), number=1, repeat=2)
-
-
 def main(repeats: int = 3, slow: bool = True) -> None:
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         os.environ["MEMVOICE_HOME"] = str(Path(scratch, "home"))
         write_inputs()
         found = measure(QUICK, repeats) | (measure(slow_cases(), 1) if slow else {})
-        if slow:
-            print(
-                "A mend once loaded takes {:.2f} s, and the next {:.2f} s.".format(*mending_s(Path("demo/simulated")))
-            )
     print("| command | input | time, s | floor, s | gap, s |\n|---|---|---|---|---|")
     for case, (time_s, floor_s) in sorted(found.items(), key=lambda item: item[1][1] - item[1][0]):
         print(f"| `{case.command}` | {case.size} | {time_s:.2f} | {floor_s:.2f} | {time_s - floor_s:.2f} |")
