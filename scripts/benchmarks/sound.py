@@ -59,6 +59,16 @@ def gated(sound: np.ndarray, hold_frames: int) -> np.ndarray:
     return (frames * (np.convolve(loud, np.ones(hold_frames + 1))[: len(loud), None] > 0)).ravel()
 
 
+def faded(sound: np.ndarray) -> np.ndarray:
+    """A gate that fades: it opens in 5 ms, holds for 0.1 s and shuts over the next 0.1 s."""
+    frames = sound[: len(sound) // 160 * 160].reshape(-1, 160)
+    loud = frames.std(axis=1) > np.percentile(frames.std(axis=1), 95) / 15
+    held = np.convolve(loud, np.ones(11))[: len(loud)] > 0
+    opening = np.convolve(np.repeat(held, 160), np.ones(80) / 80)[: frames.size]
+    shutting = np.convolve(held, np.ones(10) / 10)[: len(held)] * ~held
+    return frames.ravel() * np.maximum(opening, np.repeat(shutting, 160))
+
+
 def muted(sound: np.ndarray, least_s: float, most_s: float, times: int = 1, hiss: float = 0.0) -> Trial:
     sound, lost = sound.copy(), np.zeros(len(sound), bool)
     for _ in range(times):
@@ -108,6 +118,8 @@ def losses(voices: Sequence[np.ndarray], talks: Sequence[np.ndarray]) -> None:
         "the same, with a hiss of one bit": each(lambda talk: muted(talk, 1, 20, hiss=0.8)),
         "zeroed 12 times": each(lambda talk: muted(talk, 0.1, 1, times=12)),
         "gated, and zeroed for 1 to 20 s": each(lambda talk: muted(gated(talk, 10), 1, 20)),
+        "gated with a fade": ((faded(sound), (), 0.0) for sound in [*voices, *talks]),
+        "the same, and zeroed for 1 to 20 s": each(lambda talk: muted(faded(talk), 1, 20)),
     }
     for name, trials in kinds.items():
         found, true = np.array([(lost_s(sound, segments), true_s) for sound, segments, true_s in trials]).T

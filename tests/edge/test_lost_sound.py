@@ -84,6 +84,19 @@ def test_a_gate_that_shuts_on_louder_sound_than_it_ever_does_has_lost_some():
     assert losses(muted(talk(room=0), 11.6, 15)) == [(11.6, 3.4)]
 
 
+def test_a_gate_that_shuts_sooner_after_a_sound_than_it_ever_does_has_lost_some():
+    word = RNG.normal(0, 1, RATE) * np.repeat([0.1, 0.002], [RATE - 3200, 3200])  # the gate holds for 0.2 s
+    gated = np.tile(np.r_[word, np.zeros(2 * RATE)], 12)
+    assert losses(gated) == []
+    assert losses(muted(gated, 12.86, 17)) == [(12.9, 5.1)]
+
+
+def test_a_mute_that_cuts_a_word_and_ends_a_gated_task_is_lost():
+    task, gated = (Question("a", "animals", 0, 0, 60),), talk(room=0)
+    assert losses(muted(gated, 51, 60), questions=task) == [(51, 9)]
+    assert losses(muted(gated, 52, 60), questions=task) == []
+
+
 def test_zeros_between_spliced_turns_are_no_loss():
     clip = talk(2)[RATE:-RATE]  # cut in mid-word, and with the room in it
     segments = tuple(Segment(10 * turn, 10 * turn + 8, ("agent", "patient")[turn % 2]) for turn in range(4))

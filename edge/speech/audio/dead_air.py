@@ -16,6 +16,7 @@ CLEARLY = 8.0
 SHORTEST_S = 0.05
 ROOM_S = 1.0  # quiet for this long is the room itself: a gate would have shut, and a clip have ended
 _EDGE = 2  # frames, of which the nearer may be partly dead
+TAILS = (_EDGE, 5, 10)  # frames for which a gate may stay open after a sound
 _CHUNK = 6000  # frames
 
 Span = tuple[float, float]
@@ -23,18 +24,25 @@ Span = tuple[float, float]
 
 @dataclass(frozen=True)
 class Stretch:
-    """`before` and `after` are the levels at its edges, as shares of the recording's loud speech."""
+    """`tails` are the highest levels in the last `TAILS` before it, and `after` is the level at its end.
+
+    Both are shares of the recording's loud speech.
+    """
 
     start_s: float
     end_s: float
     level: float
-    before: float
+    tails: tuple[float, ...]
     after: float
     at_an_end: bool
 
     @property
     def length_s(self) -> float:
         return rounded(self.end_s - self.start_s)
+
+    @property
+    def before(self) -> float:
+        return self.tails[0]
 
     @property
     def is_blank(self) -> bool:
@@ -79,7 +87,7 @@ def find_dead_air(tape: Tape, passed_over: Iterable[Span] = ()) -> DeadAir:
             to_seconds(start),
             to_seconds(stop),
             max(float(np.median(levels[start:stop])), BLANK),
-            float(shares[max(start - _EDGE, 0) : start].max(initial=0)),
+            tuple(float(shares[max(start - frames, 0) : start].max(initial=0)) for frames in TAILS),
             float(shares[stop : stop + _EDGE].max(initial=0)),
             at_an_end=start == 0 or stop == len(levels),
         )

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from edge.speech.audio.dead_air import DEAD, ROOM_S, DeadAir, Span, Stretch, find_dead_air
+from edge.speech.audio.dead_air import DEAD, ROOM_S, TAILS, DeadAir, Span, Stretch, find_dead_air
 from edge.speech.audio.log import ECHO_S
 from edge.speech.audio.tape import Tape
 from shared.interview import MIN_PAUSE_S, Event, Interview, Question, Segment, rounded
@@ -20,7 +20,7 @@ LONGEST_JOIN_S = 5.0  # between spliced clips
 LONGEST_PADDING_S = 10.0
 LONGEST_PADDING_IN_TASK_S = 3.0
 LONGEST_GATED_S = 30.0  # by then a breath, a chair or the interviewer has opened any gate
-_FEWEST_SHUTTINGS, _SELDOM = 4, 2
+_FEWEST_SHUTTINGS, _FEWEST_HOLDS, _SELDOM = 4, 7, 2
 _FADED = 0.1  # of the level of loud speech
 
 
@@ -44,23 +44,23 @@ def _lost(air: DeadAir, prompts: Sequence[Span], interview: Interview) -> Iterat
     gated = _is_gated(inner, air.room_count) or _shuts_after_prompts(inner, prompts)
     joins = _joins(inner, air.room_count, interview.segments)
     longest_gated_s = min(LONGEST_JOIN_S * (len(inner) - 1), LONGEST_GATED_S)  # a few stretches prove little
-    loudest_shutting = _loudest_shutting(inner)
+    loudest_tails = [_loudest_tail(inner, tail) for tail in range(len(TAILS))]
     seldom_blank = air.room_count and sum(each.is_blank for each in inner) <= _SELDOM  # a phone blanks many
     failing = sum(each.touches_speech for each in inner if each not in joins) > 1
     timed = [question for question in interview.questions if question.task in ("animals", "letter")]
     for stretch in air.stretches:
+        cuts_in = stretch.cuts_speech or _is_untimely(stretch, loudest_tails)
+        ends_task = stretch.start_s > 0 and any(_shared_s(stretch, task) > LONGEST_PADDING_IN_TASK_S for task in timed)
         if any(_shared_s(stretch, task) > max(0.9 * (task.end_s - task.answer_s), ROOM_S) for task in timed):
             is_lost = True
         elif stretch in joins:
             is_lost = False
         elif gated and stretch.at_an_end:
-            is_lost = stretch.length_s > max(longest_gated_s, LONGEST_PADDING_S)
+            is_lost = (cuts_in and ends_task) or stretch.length_s > max(longest_gated_s, LONGEST_PADDING_S)
         elif gated:
-            cuts_in = stretch.cuts_speech or stretch.before > loudest_shutting
             is_lost = (cuts_in and stretch.length_s >= MIN_PAUSE_S) or stretch.length_s > longest_gated_s
         elif stretch.at_an_end:
-            ends_task = stretch.start_s and any(_shared_s(stretch, task) > LONGEST_PADDING_IN_TASK_S for task in timed)
-            is_lost = bool(ends_task) or stretch.length_s > LONGEST_PADDING_S
+            is_lost = ends_task or stretch.length_s > LONGEST_PADDING_S
         else:
             stands_out = stretch.is_blank and seldom_blank
             least_s = MIN_PAUSE_S if stands_out else _least_loss_s(air.room_level / stretch.level)
@@ -79,11 +79,18 @@ def _is_gated(stretches: Sequence[Stretch], room_count: int) -> bool:
     return in_place_of_room or time_and_again
 
 
-def _loudest_shutting(stretches: Sequence[Stretch]) -> float:
-    """The level above which this gate does not shut, going by its other silences. Clips may end at any level."""
-    levels = sorted(each.before for each in stretches)
-    usual = levels[-2 - len(levels) // 20] if len(levels) > _FEWEST_SHUTTINGS else math.inf
+def _loudest_tail(stretches: Sequence[Stretch], tail: int) -> float:
+    """The level so soon after which this gate does not shut, going by its other silences. Clips end at any level."""
+    levels = sorted(each.tails[tail] for each in stretches)
+    is_known = len(levels) > (_FEWEST_HOLDS if tail else _FEWEST_SHUTTINGS)
+    usual = levels[-2 - len(levels) // 20] if is_known else math.inf
     return max(2 * usual, _FADED) if usual < _FADED else math.inf
+
+
+def _is_untimely(stretch: Stretch, loudest_tails: Sequence[float]) -> bool:
+    """A gate waits a moment after each sound, and a mute does not. How it opens tells nothing: words start any way."""
+    too_loud = [level > most for level, most in zip(stretch.tails, loudest_tails, strict=True)]
+    return too_loud[0] or (any(too_loud) and stretch.length_s >= ROOM_S)
 
 
 def _shuts_after_prompts(stretches: Sequence[Stretch], prompts: Sequence[Span]) -> bool:
