@@ -72,7 +72,7 @@ def _likely_animal(
     def merit(response: str) -> float:
         # A plain noun that was heard in context may well be an intrusion, which is a finding and must stand.
         is_expected = named_in(response) or (is_clear_noun and response == as_response(text))
-        return clip.log_chance(response, style) + _BENEFIT * bool(is_expected)
+        return float(clip.log_chances([response], style)[0]) + _BENEFIT * bool(is_expected)
 
     best = max(sorted(readings | _candidates(clip, readings, style)), key=merit)
     return best if named_in(best) else None

@@ -31,9 +31,9 @@ def english_probability(patient: Sequence[Segment], tape: Tape, words: Sequence[
     audio = np.concatenate(parts)[: WINDOW * FRAME]
     audio *= np.float32(0.05 / (audio.std() + 1e-9))
     judge, short = whisper.load(LANGUAGE_WHISPER), audio[: _SHORT_LISTEN * FRAME]
-    if (chance := judge.languages(short, len(short) // FRAME)["en"]) > _SETTLED:
+    if (chance := judge.languages(short)["en"]) > _SETTLED:
         return round(chance, 3)
-    chances = judge.languages(audio, WINDOW)
+    chances = judge.languages(audio)
     chance = chances.pop("en")
     if np.median([part.end_s - part.start_s for part in longest]) < _LONE_WORD_S:
         # Lone words have no melody or grammar, and the chance that they leave over is strewn across a hundred

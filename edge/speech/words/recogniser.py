@@ -31,8 +31,8 @@ class Clip(Protocol):
     def transcribe(self, style: str) -> Transcript:
         """The same sound and style always give the same words."""
 
-    def log_chance(self, text: str, style: str) -> float:
-        """How likely it is that the speech is this text."""
+    def log_chances(self, texts: Sequence[str], style: str) -> np.ndarray:
+        """How likely it is that the speech is each text."""
 
     def log_chances_of_start(self, texts: Sequence[str], style: str) -> np.ndarray:
         """How likely it is that the speech starts as each text does. Quick, even for thousands."""

@@ -126,7 +126,7 @@ class _Reader:
         if not earlier and self._is_faint(run) and _chance(words) < _CONVINCED:
             words = []
         if is_speech and words and (len(earlier) == len(words) or syllables_of(earlier) == syllables_of(words)):
-            before, now = (clip.log_chance(transcript_style.as_response(text_of(w)), "") for w in (earlier, words))
+            before, now = clip.log_chances([transcript_style.as_response(text_of(w)) for w in (earlier, words)], "")
             if before + _CONTEXT >= now and _chance(earlier) >= _LEGIBLE:
                 if len(earlier) != len(words):
                     return list(earlier)

@@ -1,6 +1,7 @@
 """Our graphs of Whisper, against CTranslate2 on the same weights."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import ctranslate2
 import numpy as np
@@ -12,15 +13,23 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from edge.speech.words import whisper
-from edge.speech.words.network import graph, timing
+from edge.speech.words.network import encoder, graph, thinning, timing
 from edge.speech.words.network.search import likeliest
 from edge.speech.words.network.stored import Stored
+from edge.speech.words.packing import text_of
 from edge.speech.words.whisper_source import weights
+from shared.language.text import tokens_of
 from shared.runtime.errors import InputError
 
 
+def leave_nothing_out(monkeypatch):
+    monkeypatch.setattr(thinning, "sampled_padding", lambda sounding, whole: np.ones(whole, int))
+    monkeypatch.setattr(thinning, "merged", lambda states, counts, most: (states, counts))
+
+
 @pytest.mark.parametrize("name", ["base.en", "tiny"])
-def test_words_times_and_chances_are_those_of_ctranslate2(said, name):
+def test_words_times_and_chances_are_those_of_ctranslate2(said, name, monkeypatch):
+    leave_nothing_out(monkeypatch)
     ours, theirs = whisper.load(name), ctranslate2.models.Whisper(str(weights(name)), compute_type="int8")
     audio, tokenizer = np.pad(said("school"), 8000).astype(np.float32), ours.tokenizer
     frames = len(audio) // 160
@@ -32,12 +41,60 @@ def test_words_times_and_chances_are_those_of_ctranslate2(said, name):
     path = np.array(aligned.alignments)
     starts = 7 + 2 * path[np.searchsorted(path[:, 0], np.arange(len(tokens))), 1]
 
-    clip = whisper._Clip(ours, ours.encode(audio, 3000)[1], frames)
+    clip = ours.take_in(audio)
     words, text = clip.transcribe("").words, tokenizer.decode(tokens).strip()
     assert " ".join(word.text for word in words) == text
     opens_word = [tokenizer.decode([token]).startswith(" ") for token in tokens]
     assert np.median(np.abs([word.start for word in words] - starts[opens_word])) <= 2
-    assert clip.log_chance(text, "") == pytest.approx(np.log(aligned.text_token_probs).sum(), abs=0.5)
+    assert clip.log_chances(["No.", text], "")[1] == pytest.approx(np.log(aligned.text_token_probs).sum(), abs=0.5)
+
+
+@pytest.mark.parametrize(("names", "most"), [(["news"], 300), (["school", "news", "animals"], 500)])
+def test_fewer_steps_give_the_words_times_and_chances_of_the_whole_window(said, names, most, monkeypatch):
+    monkeypatch.setattr(encoder, "_MERGES", {6: {1: 650, 3: 500}})  # the size that merges is too large for a test
+    network, audio = whisper.Whisper("base.en"), np.concatenate([np.pad(said(name), 4000) for name in names])
+    thin = network.take_in(audio.astype(np.float32))
+    leave_nothing_out(monkeypatch)
+    whole = network.take_in(audio.astype(np.float32))
+    assert len(thin.memory.counts) <= most and thin.memory.counts.sum() == len(whole.memory.counts) == 1500
+    ours, right = (clip.transcribe("").words for clip in (thin, whole))
+    assert tokens_of(text_of(ours)) == tokens_of(text_of(right))
+    assert np.median([abs(a.end - b.end) for a, b in zip(ours, right, strict=True)]) <= 2
+    assert np.mean([abs(a.probability - b.probability) for a, b in zip(ours, right, strict=True)]) < 0.03
+
+
+@given(st.integers(0, 1500), st.integers(1, 1500), st.integers(0, 9))
+def test_thinning_keeps_the_sound_the_length_and_the_mean(sounding, most, seed):
+    counts = thinning.sampled_padding(sounding, 1500)
+    assert counts.sum() == 1500 and (counts[:sounding] == 1).all() and thinning.middles(counts)[-1] == 1499
+    states = np.random.default_rng(seed).normal(size=(len(counts), 4)).astype(np.float32)
+    fewer, weights = thinning.merged(states, counts, most)
+    assert len(fewer) == min(most, len(counts)) and set(np.cumsum(weights)) <= set(np.cumsum(counts))
+    assert weights @ fewer == pytest.approx(counts @ states, abs=0.01)
+
+
+def test_a_window_reads_the_same_in_any_company(said):
+    sounds = [said(name).astype(np.float32)[cut:] for name in ("school", "news", "animals") for cut in (0, 8000)]
+
+    def heard(audio):
+        clip = whisper.load("base.en").take_in(audio)
+        return clip.transcribe("Um, so."), clip.log_chances(["No.", "Tell me."], "").tolist()
+
+    with ThreadPoolExecutor(len(sounds)) as together:
+        assert list(together.map(heard, sounds)) == list(map(heard, sounds))
+
+
+def test_rival_texts_do_not_see_each_other(said):
+    clip, texts = whisper.load("base.en").take_in(said("news").astype(np.float32)), ["What have", "A", "What if I"]
+    alone = [clip.log_chances([text], "Um.")[0] for text in texts]
+    assert clip.log_chances(texts, "Um.") == pytest.approx(alone, abs=0.3)
+
+
+def test_a_failed_step_reaches_its_reader_and_the_next_is_served(said):
+    clip = whisper.load("tiny").take_in(said("news").astype(np.float32))
+    with pytest.raises(IndexError):
+        clip.log_chances(["far too long " * 200], "")
+    assert clip.transcribe("").words
 
 
 def test_nothing_depends_on_the_cores_or_on_the_kind_of_integer_sum(said, monkeypatch):
@@ -96,5 +153,13 @@ def test_the_running_median_is_one(values):
 def test_a_second_beam_finds_the_text_whose_first_token_is_not_the_likeliest():
     end, after = 3, np.log([[0.3, 0.3, 0.05, 0.35], [0.01, 0.01, 0.01, 0.97], [0.25] * 4, [0.25] * 4])
     first = np.log([[0.5, 0.4, 0.09, 0.01]])
-    assert [likeliest(first, lambda tokens, _: after[list(tokens)], end, beams, 9) for beams in (1, 2)] == [[0], [1]]
-    assert likeliest(first, lambda tokens, _: np.tile(first, (len(tokens), 1)), end, 2, 5) == [0] * 5
+
+    def found(following, beams, most):
+        search, logits = likeliest(first, end, beams, most), None
+        with pytest.raises(StopIteration) as stop:
+            while True:
+                logits = following[list(search.send(logits)[0])]
+        return stop.value.value
+
+    assert [found(after, beams, 9) for beams in (1, 2)] == [[0], [1]]
+    assert found(np.tile(first, (4, 1)), 2, 5) == [0] * 5

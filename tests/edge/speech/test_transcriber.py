@@ -150,8 +150,8 @@ class Erratic:
         words = [Recognised(t, n * self.step, (n + 1) * self.step, self.probability) for n, t in enumerate(self.texts)]
         return Transcript(words, 1.0)
 
-    def log_chance(self, text, style):
-        return -1.0
+    def log_chances(self, texts, style):
+        return np.full(len(texts), -1.0)
 
 
 @given(

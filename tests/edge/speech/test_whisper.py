@@ -58,7 +58,7 @@ def test_a_distilled_model_that_lists_its_teachers_heads_gets_its_own(tiny):
     amend(tiny / "config.json", vocab_size=51865, **sizes)
     identity = resolve(str(tiny)).identity
     assert json.loads((weights(identity) / "config.json").read_text())["alignment_heads"] == [[0, 0], [0, 1]]
-    assert Whisper(identity).take_in(np.ones(16000, np.float32)).log_chance("Hello.", "") < 0
+    assert Whisper(identity).take_in(np.ones(16000, np.float32)).log_chances(["Hello."], "")[0] < 0
 
 
 def test_a_phrase_that_aligns_to_no_sound_is_dropped_but_a_clipped_word_stays():

@@ -1,20 +1,50 @@
-"""From tokens and a window's memory to the logits of the tokens that come next."""
+"""From tokens and a window's memory to the logits of the tokens that come next, for several windows at once.
+
+A step's time goes into fetching the weights, so windows share one. No window's numbers depend on its company: the
+shared layers work row by row in whole numbers, and each window has attention of its own.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from onnx import TensorProto
 
+from edge.speech.words.network.encoder import Memory, log_weights
 from edge.speech.words.network.graph import Layers
 from edge.speech.words.network.stored import Stored
+
+SEATS = 4
 
 
 @dataclass(frozen=True)
 class Step:
-    logits: np.ndarray  # (texts, tokens, vocabulary)
-    queries: Sequence[np.ndarray]  # what each layer asked of the sound, (heads, texts, tokens, n)
-    past: Sequence[np.ndarray]  # each layer's keys and values, (texts, heads, all tokens so far, n)
+    logits: np.ndarray  # (tokens wanted, vocabulary)
+    queries: Sequence[np.ndarray]  # what each layer asked of the sound, (tokens, heads, n)
+    past: Sequence[np.ndarray]  # each layer's keys and values, (1, heads, all tokens so far, n)
+    sees: np.ndarray  # which of all tokens so far make up the text that each new one ends
+
+
+@dataclass(frozen=True)
+class Pass:
+    memory: Memory
+    tokens: Sequence[int]
+    wanted: int  # for how many of the last tokens to give logits
+    sees: np.ndarray
+    past: Sequence[np.ndarray] = ()
+
+    @classmethod
+    def opening(cls, memory: Memory, tokens: Sequence[int], wanted: int, *endings: Sequence[int]) -> "Pass":
+        """The `endings` are rivals, each of which follows the tokens. Logits are given for all of theirs."""
+        texts = np.repeat(np.arange(len(endings) + 1), [len(each) for each in (tokens, *endings)])
+        sees = np.tri(len(texts), dtype=bool) & ((texts == 0) | (texts == texts[:, None]))
+        return cls(memory, [*chain(tokens, *endings)], wanted + len(texts) - len(tokens), sees)
+
+    def then(self, step: Step, tokens: Sequence[int], parents: Sequence[int]) -> "Pass":
+        """Each token goes on with the text that its parent, a row of the step's logits, ends."""
+        sees = np.c_[step.sees[-self.wanted :][list(parents)], np.eye(len(tokens), dtype=bool)]
+        return Pass(self.memory, tokens, len(tokens), sees, step.past)
 
 
 class Decoder:
@@ -23,46 +53,64 @@ class Decoder:
         self._places = stored["decoder/position_encodings/encodings"]
         self._embeddings, self._steps = stored.rounded("decoder/embeddings/weight")
         self._layers, self._heads = len(stored.layers("decoder")), graph.heads
-        tokens, parents = graph.takes("tokens"), graph.takes("parents", TensorProto.INT64)
-        x, by_text = graph("Reshape", tokens, [-1, graph.width]), graph("Shape", tokens)
-        by_head = graph("Concat", graph("Shape", tokens, end=2), [graph.heads, -1], axis=0)
-        scale = np.float32((graph.width // graph.heads) ** -0.5)
-        queries, present = [], []
-        for index, layer in enumerate(stored.layers("decoder")):
-            name, pair = f"{layer}/self_attention", (2 * index, 2 * index + 1)
-            parts = graph.linears(graph.in_bytes(graph.normalised(x, name)), f"{name}/linear_0", 3)
-            past = [graph("Gather", graph.takes(f"past_{at}"), parents) for at in pair]
-            parts = [*(graph("Reshape", each, by_text) for each in parts), "", "", "", *past]
-            read, *kept = graph.several(3, "MultiHeadAttention", *parts, num_heads=graph.heads, unidirectional=1)
-            x, name = graph.added(x, read, f"{name}/linear_1"), f"{layer}/attention"
-            (query,) = graph.linears(graph.in_bytes(graph.normalised(x, name)), f"{name}/linear_0")
-            query = graph("Transpose", graph("Reshape", graph("Mul", query, scale), by_head), perm=[2, 0, 1, 3])
-            # The time goes into fetching the memory. Head by head, a second beam finds it in the cache.
-            keys, values = (graph.takes(f"memory_{at}") for at in pair)
-            heard = graph("MatMul", graph("Softmax", graph("MatMul", query, keys)), values)
-            heard = graph("Transpose", heard, perm=[1, 2, 0, 3])
-            x = graph.feed_forward(graph.added(x, heard, f"{name}/linear_2"), layer)
-            queries.append(query)
-            present += kept
-        logits = graph.product(graph.in_bytes(graph.normalised(x, "decoder")), "decoder/projection")
-        self._session = graph.session([logits, *queries, *present], threads)
+        self._no_past = [np.zeros((1, graph.heads, 0, graph.width // graph.heads), np.float32)] * 2 * self._layers
+        one = [np.zeros((1, graph.heads, 1, graph.width // graph.heads), np.float32)] * 2 * self._layers
+        self._nobody = Pass.opening(Memory(one, np.ones(1, int)), [0], 0)
+        x, rows = graph.takes("tokens"), graph.takes("rows", TensorProto.INT64)
+        queries: list[str] = []
+        present: list[list[str]] = [[] for _ in range(SEATS)]
 
-    def __call__(
-        self,
-        memory: Sequence[np.ndarray],
-        tokens: Sequence[Sequence[int]],
-        last: Step | None = None,
-        parents: Sequence[int] = (0,),
-    ) -> Step:
-        """Each row of `tokens` goes on with the text of the `last` step that its entry in `parents` names."""
-        ids, width = np.array(tokens), self._embeddings.shape[1]
-        past = last.past if last else [np.zeros((1, self._heads, 0, width // self._heads), np.float32)] * len(memory)
-        places = self._places[past[0].shape[2] :][: ids.shape[1]].astype(np.float32, copy=False)
+        def attend(count: int, *inputs: str) -> list[str]:
+            return graph.several(count, "MultiHeadAttention", *inputs, num_heads=graph.heads)
+
+        for index, layer in enumerate(stored.layers("decoder")):
+            name, pair, read = f"{layer}/self_attention", (2 * index, 2 * index + 1), []
+            parts = graph.linears(graph.in_bytes(graph.normalised(x, name)), f"{name}/linear_0", 3)
+            seated = [graph.several(SEATS, "Split", part, rows, axis=1) for part in parts]
+            for seat, own in enumerate(zip(*seated, strict=True)):
+                past = (graph.takes(f"past_{seat}_{at}") for at in pair)
+                result, *kept = attend(3, *own, "", "", graph.takes(f"sees_{seat}"), *past)
+                read.append(result)
+                present[seat] += kept
+            x, name = graph.added(x, graph("Concat", *read, axis=1), f"{name}/linear_1"), f"{layer}/attention"
+            queries += graph.linears(graph.in_bytes(graph.normalised(x, name)), f"{name}/linear_0")
+            heard = []
+            for seat, query in enumerate(graph.several(SEATS, "Split", queries[-1], rows, axis=1)):
+                memory = (graph.takes(f"memory_{seat}_{at}") for at in pair)
+                heard += attend(1, query, *memory, "", "", graph.takes(f"weights_{seat}"))
+            x = graph.feed_forward(graph.added(x, graph("Concat", *heard, axis=1), f"{name}/linear_2"), layer)
+        x = graph("Gather", x, graph.takes("wanted", TensorProto.INT64), axis=1)
+        logits = graph.product(graph.in_bytes(graph.normalised(x, "decoder")), "decoder/projection")
+        self._session = graph.session([logits, *queries, *(name for own in present for name in own)], threads)
+
+    def __call__(self, passes: Sequence[Pass]) -> list[Step]:
+        seated = [*passes, *[self._nobody] * (SEATS - len(passes))]
+        ids = np.concatenate([each.tokens for each in seated]).astype(int)
+        places = self._places[np.concatenate([each.sees.sum(axis=1) - 1 for each in seated])]
+        rows = np.array([len(each.tokens) for each in seated], np.int64)
+        ends = np.cumsum(rows)
         given = {
-            "tokens": self._embeddings[ids] * self._steps[ids, None] + places,
-            "parents": np.array(parents, np.int64),
+            "tokens": (self._embeddings[ids] * self._steps[ids, None] + places).astype(np.float32)[None],
+            "rows": rows,
+            "wanted": np.concatenate([np.arange(end - e.wanted, end) for e, end in zip(seated, ends, strict=True)]),
         }
-        given |= {f"past_{at}": each for at, each in enumerate(past)}
-        given |= {f"memory_{at}": each for at, each in enumerate(memory)}
+        for seat, each in enumerate(seated):
+            given[f"sees_{seat}"] = np.where(each.sees, np.float32(0), np.float32(-1e30))[None, None]
+            given[f"weights_{seat}"] = np.tile(log_weights(each.memory.counts), (1, 1, len(each.tokens), 1))
+            given |= {f"past_{seat}_{at}": part for at, part in enumerate(each.past or self._no_past)}
+            given |= {f"memory_{seat}_{at}": part for at, part in enumerate(each.memory.layers)}
         logits, *rest = self._session.run(None, given)
-        return Step(logits.reshape(*ids.shape, -1), rest[: self._layers], rest[self._layers :])
+        queries, present = rest[: self._layers], rest[self._layers :]
+        own_logits = np.split(logits[0], np.cumsum([each.wanted for each in passes]))
+        return [
+            Step(
+                own_logits[seat],
+                [
+                    part[0, ends[seat] - rows[seat] : ends[seat]].reshape(rows[seat], self._heads, -1)
+                    for part in queries
+                ],
+                present[2 * self._layers * seat :][: 2 * self._layers],
+                each.sees,
+            )
+            for seat, each in enumerate(passes)
+        ]

@@ -1,4 +1,4 @@
-"""Write the layers of a transformer as an onnxruntime graph. Values are (rows, width) unless noted."""
+"""Write the layers of a transformer as an onnxruntime graph. Values are (1, rows, width) unless noted."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -54,6 +54,7 @@ class Graph:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other windows need the cores
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is fused already
         options.enable_mem_pattern = False  # it would keep a plan for every length
+        options.enable_cpu_mem_arena = False  # each graph would keep the most that it ever needed
         options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
         lent = [onnxruntime.OrtValue.ortvalue_from_numpy(values) for values in large.values()]
         options.add_external_initializers(list(large), lent)
@@ -95,12 +96,15 @@ class Layers(Graph):
         gain, bias = (self.stored.floats(f"{name}/layer_norm/{part}") for part in ("gamma", "beta"))
         return self("LayerNormalization", x, gain, bias)
 
+    def by_head(self, x: str) -> str:
+        return self("Reshape", x, [0, 0, self.heads, -1])
+
     def in_bytes(self, x: str) -> tuple[str, str]:
         """Each row gets a step of its own. One for all rows would be set by Whisper's few huge values."""
-        highest, lowest = (self(operator, x, axes=[1]) for operator in ("ReduceMax", "ReduceMin"))
+        highest, lowest = (self(operator, x, axes=[2]) for operator in ("ReduceMax", "ReduceMin"))
         steps = self("Div", self("Max", highest, self("Neg", lowest), np.float32(1e-30)), np.float32(127))
         flat = self("Reshape", steps, [-1])
-        return self("QuantizeLinear", x, flat, self("Expand", _ZERO, self("Shape", flat)), axis=0), steps
+        return self("QuantizeLinear", x, flat, self("Expand", _ZERO, self("Shape", flat)), axis=1), steps
 
     def product(self, x: tuple[str, str], name: str, rows: slice = slice(None)) -> str:
         """Of rows `in_bytes` and a matrix, or some `rows` of it. The sums are exact on every processor."""
@@ -117,7 +121,7 @@ class Layers(Graph):
 
     def added(self, x: str, branch: str, name: str) -> str:
         """The last layer of a branch, and the sum that ends it."""
-        return self("Add", x, *self.linears(self.in_bytes(self("Reshape", branch, [-1, self.width])), name))
+        return self("Add", x, *self.linears(self.in_bytes(branch), name))
 
     def feed_forward(self, x: str, layer: str) -> str:
         name = f"{layer}/ffn"

@@ -1,11 +1,11 @@
 """The likeliest text, by a beam search."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Generator, Sequence
 
 import numpy as np
 
-# From each beam's newest token and the beam that it goes on with, the logits of the next (beams, vocabulary).
-Advance = Callable[[Sequence[int], Sequence[int]], np.ndarray]
+# It gives each beam's newest token and the beam that it goes on with, and is sent the next logits (beams, vocabulary).
+Search = Generator[tuple[Sequence[int], Sequence[int]], np.ndarray, list[int]]
 
 
 def log_chances(logits: np.ndarray) -> np.ndarray:
@@ -13,7 +13,7 @@ def log_chances(logits: np.ndarray) -> np.ndarray:
     return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
 
 
-def likeliest(logits: np.ndarray, advance: Advance, end: int, beams: int, most: int) -> list[int]:
+def likeliest(logits: np.ndarray, end: int, beams: int, most: int) -> Search:
     """From the first token's `logits` (1, vocabulary). Texts that have ended compete by their mean log chance."""
     texts: list[list[int]] = [[]]
     ended: list[tuple[float, list[int]]] = []
@@ -32,5 +32,5 @@ def likeliest(logits: np.ndarray, advance: Advance, end: int, beams: int, most: 
             [[*texts[parent], token] for parent, token in zip(parents, tokens, strict=True)],
             np.array(going),
         )
-        logits = advance(tokens, parents)
+        logits = yield tokens, parents
     return max(ended, key=lambda each: each[0])[1]

@@ -20,11 +20,11 @@ def _running_median(values: np.ndarray) -> np.ndarray:
     return highest
 
 
-def fit(heads: Iterable[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
-    """How well each token fits each step, from each head's queries (tokens, n) and keys (n, steps)."""
+def fit(heads: Iterable[tuple[np.ndarray, np.ndarray]], steps: np.ndarray) -> np.ndarray:
+    """How well each token fits each step, from each head's queries (tokens, n) and keys. `steps` picks each's key."""
     total = np.zeros((), np.float32)
     for queries, keys in heads:
-        attention = np.exp(log_chances(queries @ keys))
+        attention = np.exp(log_chances((queries @ keys.T / queries.shape[1] ** 0.5)[:, steps]))
         total = total + _running_median((attention - attention.mean(axis=0)) / (attention.std(axis=0) + 1e-30))
     return total
 
