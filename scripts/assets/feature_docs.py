@@ -23,16 +23,13 @@ PATTERNS = (
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
+    first, *rest = (f"| {' | '.join(map(str, row))} |" for row in (header, *rows))
+    return "\n".join([first, "|---" * len(header) + "|", *rest])
 
 
 def _counts() -> str:
-    def row(name: str, features: Sequence[Feature]) -> list[object]:
-        beyond = sum(feature.beyond for feature in features)
-        return [name, sum(feature.original for feature in features), len(features) - beyond, beyond]
-
-    rows = [row(family.FEATURES[0].family, family.FEATURES) for family in FAMILIES]
-    return _table(["family", "of the original 78", "of the paper's 324", "further"], [*rows, row("all", CATALOGUE)])
+    beyond = sum(feature.beyond for feature in CATALOGUE)
+    return f"There are {len(CATALOGUE) - beyond} features for the paper's, and {beyond} beyond them."
 
 
 def _rows(features: Sequence[Feature]) -> list[tuple[str, str, str]]:
@@ -48,7 +45,7 @@ def _rows(features: Sequence[Feature]) -> list[tuple[str, str, str]]:
 def page() -> str:
     sections: list[str] = []
     for family in FAMILIES:
-        title = f"### {family.FEATURES[0].family} (version {family.VERSION})"
+        title = f"### {family.FEATURES[0].family} ({len(family.FEATURES)} features, version {family.VERSION})"
         sections += title, family.__doc__ or "", _table(["name", "unit", "meaning"], _rows(family.FEATURES))
     return Template(TEMPLATE.read_text(encoding="utf-8")).substitute(counts=_counts(), families="\n\n".join(sections))
 
