@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.table.cells import is_missing, is_number
+from shared.table.dates import holds_dates
 from shared.table.identifying import DATE, DESCRIBES, IDENTIFIER, TEST_SCORE, in_words
 
 MIN_PEOPLE = 8  # with fewer, honest columns show these patterns by chance
@@ -18,8 +19,6 @@ _BY_NAME = {
     TEST_SCORE: "it is a test's score, which the diagnosis may rest on",
     DESCRIBES: "it describes the person or the visit",
 }
-_DATES = ((1900, 2050), (190001, 205012), (19000101, 20501231), (9.4e8, 2.6e9), (9.4e11, 2.6e12))  # with Unix's
-_EXCEL_DAYS = (36526, 55153)  # whose fraction is the time of day
 _WITH_UNIT = re.compile(r"[$\u00a3\u20ac]\s?[\d.,]+|[+-]?[\d.,]+\s?(%|[^\W\d]{1,4})|\([\d.,]+\)|[\d.,]+-")
 
 
@@ -96,10 +95,7 @@ def _is_serial(column: NDArray[np.float64]) -> bool:
 
 def _is_date(column: NDArray[np.float64]) -> bool:
     numbers = column[~np.isnan(column)]
-    if len(numbers) < MIN_PEOPLE or np.ptp(numbers) == 0:
-        return False
-    spans = (_EXCEL_DAYS,) if _whole_numbers(column) is None else (_EXCEL_DAYS, *_DATES)
-    return any(np.mean((first <= numbers) & (numbers <= last)) > 0.95 for first, last in spans)
+    return len(numbers) >= MIN_PEOPLE and bool(np.ptp(numbers)) and holds_dates(numbers)
 
 
 def _follows(column: NDArray[np.float64], target: NDArray[np.float64]) -> bool:

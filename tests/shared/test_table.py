@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -354,3 +355,16 @@ def test_other_spellings_of_scores_dates_and_facts_are_no_features(read, heading
 @pytest.mark.parametrize("cells", [[45352.4, 45011.61, 45352.5], [202403, 202311, 202302]])
 def test_a_time_in_excel_and_a_month_are_dates(read, cells):
     assert read(beside_noise("seen", cells * 4)).features == ("x",)
+
+
+@pytest.mark.parametrize("form", ["%d%m%Y", "%m%d%Y", "%d%m%y", "%m%d%y", "%y%m%d", "%Y%m%d%H%M", "%Y.%j"])
+def test_a_date_in_any_order_of_digits_is_no_feature(read, form):
+    days = [datetime(2023, 2, 3, 9, 30) + timedelta(41 * (row * 5 % 8)) for row in range(12)]
+    table = read(beside_noise("seen", [day.strftime(form).lstrip("0") for day in days]))
+    assert table.features == ("x",) and "it is a date" in table.notes[0]
+
+
+@pytest.mark.parametrize(("mean", "sd"), [(10_500, 150), (120_600, 200), (150_000, 40_000)])
+def test_a_count_whose_digits_may_spell_a_date_stays(read, mean, sd):
+    counts = np.random.default_rng(1).normal(mean, sd, 12).round().astype(int)
+    assert "seen" in read(beside_noise("seen", counts)).features
