@@ -68,7 +68,7 @@ def why_no_score(info: ModelInfo) -> str | None:
 
 
 def learnt_from(info: ModelInfo, values: NDArray[np.floating], subjects: NDArray) -> bool:
-    """Whether a table's people are, for the most part, those whom the model learnt from.
+    """Whether a table's people are most of those whom the model learnt from. With many features, half may do.
 
     Their means then lie far nearer the model's stated ones than two samples' can by chance. This needs no codes or
     classes, survives rounding and a few rows more or fewer, and cannot say whether any one person was among them.
@@ -83,9 +83,22 @@ def learnt_from(info: ModelInfo, values: NDArray[np.floating], subjects: NDArray
         return False
     scores, weights, counts = (each[..., used[:MOST_COMPARED]] for each in (scores, weights, counts))
     gaps = (weights * scores).sum(axis=0) / counts
-    ratio = min(np.mean(gaps**2 / (1 / counts + 1 / sum(info.cohort.people.values()))), 1)
-    # Features that move together count as one. The rest is Chernoff's bound on a chi-square's lower tail.
-    centred = (scores - gaps) * np.sqrt(weights)
-    products = centred.T @ centred
-    independent = np.trace(products) ** 2 / max((products**2).sum(), 1e-300)
+    shares, independent = _independent_shares((scores - gaps) * np.sqrt(weights), len(visits))
+    expected = 1 / counts + 1 / sum(info.cohort.people.values())
+    ratio = min(np.average(gaps**2 / expected, weights=shares), 1)
+    # Chernoff's bound on a chi-square's lower tail.
     return bool((ratio * np.exp(1 - ratio)) ** (independent / 2) < COINCIDENCE)
+
+
+def _independent_shares(centred: NDArray[np.floating], people: int) -> tuple[NDArray[np.floating], float]:
+    """A weight for each feature, so that those that move together count as one, and how many they then come to.
+
+    Among few people any two features seem to move together a little, so that much is taken off both.
+    """
+    products = centred.T @ centred
+    sizes = products.diagonal().clip(min=1e-12)
+    alike = products**2 / np.outer(sizes, sizes)
+    shares = 1 / (alike - (1 - alike) / (people - 2)).sum(axis=1).clip(min=1)
+    total, squares = (shares @ sizes) ** 2, shares @ products**2 @ shares
+    by_chance = total / people  # a little less than chance gives, which errs towards fewer
+    return shares, total / max(squares - by_chance, total / len(shares))

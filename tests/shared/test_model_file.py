@@ -135,3 +135,5 @@ def test_the_training_people_are_recognised_and_new_ones_are_not(columns, causes
     assert not learnt_from(info, own[:1], codes[:1])
     if causes > 10:
         assert learnt_from(info, np.vstack([own[4:], people()[:4]]), codes)
+        assert learnt_from(info, own[:45], codes[:45])
+    assert not any(learnt_from(info, people()[:6], codes[:6]) for _ in range(100))
