@@ -41,4 +41,5 @@ class Clip(Protocol):
 class Recogniser(Protocol):
     readers: int  # how many clips it can work on at once
 
-    def take_in(self, audio: np.ndarray) -> Clip: ...
+    def take_in(self, audio: np.ndarray, draft: str = "") -> Clip:
+        """A `draft` of the words saves time where it is right, and suggests nothing."""

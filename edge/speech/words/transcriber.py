@@ -5,6 +5,7 @@ over the speech, and all are mended by reading the doubtful speech by itself, wh
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -64,6 +65,12 @@ def _chance(words: Sequence[Spoken]) -> float:
     return float(np.mean([word.probability for word in firsts])) if words else 0.0
 
 
+def _apart(stretches: Sequence[Sequence[Piece]]) -> list[list[Piece]]:
+    """Each piece stays in the first stretch that has it."""
+    own = [[p for p in each if not any(p in other for other in stretches[:at])] for at, each in enumerate(stretches)]
+    return [each for each in own if each]
+
+
 def _is_tone(audio: np.ndarray) -> bool:
     """A beep keeps all its power in one place."""
     powers = np.sort(bands(audio).sum(axis=0))
@@ -80,11 +87,11 @@ class _Reader:
     def checked(self, pieces: Sequence[Piece], earlier: Sequence[Spoken] = ()) -> list[Spoken]:
         """`earlier` is what a reading with more context gave these pieces."""
         audio, clock = pack(pieces, self.read)
-        clip = self.recogniser.take_in(audio)
+        clip = self.recogniser.take_in(audio, text_of(earlier))
         words, is_speech = self._first_reading(clip, pieces, clock)
         if len(pieces) == 1 or (len(unbroken(pieces)) == 1 and frames_of(pieces) < 2 * SLOWEST_WORD):
             return self._alone(clip, pieces, words, earlier, is_speech)
-        del clip  # 110 MB with small.en, and mending makes more
+        del clip  # 55 MB with small.en, and mending makes more
         if _chance(words) < (_LEGIBLE if is_speech else _CONVINCED):
             words = []
         levels = [level(self._sound(run)) for run in unbroken(pieces) if _chance(within(words, run)) >= _CONVINCED]
@@ -93,13 +100,17 @@ class _Reader:
     def _mended(self, pieces: Sequence[Piece], words: Sequence[Spoken]) -> list[Spoken]:
         runs = [run for run in unbroken(pieces) if within(words, run) or not self._is_noise(run)]
         beeps = [run for run in runs if _chance(within(words, run)) < _CONVINCED and _is_tone(self._sound(run))]
-        mended: list[Spoken] = []
-        rest, moved = [piece for run in runs for piece in run], False
-        for doubtful in (*doubts(words, rest, self.read), *beeps):
-            if stretch := [piece for piece in doubtful if piece in rest]:
-                half = len(stretch) // 2  # nearly the same sound would only be misread in the same way
-                parts = [stretch[:half], stretch[half:]] if len(stretch) > _NEARLY_ALL * len(pieces) else [stretch]
-                again = [word for part in parts for word in self.checked(part, within(words, part))]
+        rest = [piece for run in runs for piece in run]
+        stretches = _apart([*doubts(words, rest, self.read), *beeps])
+
+        def read_again(stretch: Sequence[Piece]) -> list[Spoken]:
+            half = len(stretch) // 2  # nearly the same sound would only be misread in the same way
+            parts = [stretch[:half], stretch[half:]] if len(stretch) > _NEARLY_ALL * len(pieces) else [stretch]
+            return [word for part in parts for word in self.checked(part, within(words, part))]
+
+        mended, moved = list[Spoken](), False
+        with ThreadPoolExecutor(self.recogniser.readers) as readers:
+            for stretch, again in zip(stretches, readers.map(read_again, stretches), strict=True):
                 if {word.text for word in again} != {UNINTELLIGIBLE} or _belief(within(words, stretch)) <= 0:
                     mended += again
                     rest = [piece for piece in rest if piece not in stretch]
@@ -126,7 +137,8 @@ class _Reader:
         if not earlier and self._is_faint(run) and _chance(words) < _CONVINCED:
             words = []
         if is_speech and words and (len(earlier) == len(words) or syllables_of(earlier) == syllables_of(words)):
-            before, now = clip.log_chances([transcript_style.as_response(text_of(w)) for w in (earlier, words)], "")
+            texts = [transcript_style.as_response(text_of(each)) for each in (earlier, words)]
+            before, now = clip.log_chances(texts, "") if texts[0] != texts[1] else (0, 0)
             if before + _CONTEXT >= now and _chance(earlier) >= _LEGIBLE:
                 if len(earlier) != len(words):
                     return list(earlier)

@@ -19,7 +19,7 @@ from edge.speech.words.network import timing
 from edge.speech.words.network.decoder import SEATS, Decoder, Pass, Step
 from edge.speech.words.network.encoder import STEP, Encoder, Memory
 from edge.speech.words.network.engine import Decoding, Engine
-from edge.speech.words.network.search import likeliest, log_chances
+from edge.speech.words.network.search import greedy, log_chances, widely
 from edge.speech.words.network.stored import Stored
 from edge.speech.words.recogniser import Recognised, Transcript
 from edge.speech.words.whisper_source import weights
@@ -63,12 +63,13 @@ class Whisper:
         self.first_token = cache(lambda text: self.tokenizer.encode(f" {text}")[0])
         # Numbers are written as they are said, so that they count as the words that they are.
         numerals = [index for token, index in vocabulary.get_vocab().items() if _NUMERAL.fullmatch(token)]
-        self.barred = np.zeros(size, np.float32)
-        self.barred[[*(config.get("suppress_ids") or []), *self.tokenizer.non_speech_tokens, *numerals]] = -np.inf
-        self.barred_first: list[int] = config.get("suppress_ids_begin") or []
+        self.barred = np.zeros((2, size), np.float32)  # for the first token, and for the others
+        self.barred[:, [*(config.get("suppress_ids") or []), *self.tokenizer.non_speech_tokens, *numerals]] = -np.inf
+        self.barred[0, config.get("suppress_ids_begin") or []] = -np.inf
 
-    def take_in(self, audio: np.ndarray) -> "_Clip":
-        return _Clip(self, self.engine.run(lambda: self._encoder(*self._spectrum(audio))), len(audio) // FRAME)
+    def take_in(self, audio: np.ndarray, draft: str = "") -> "_Clip":
+        memory = self.engine.run(lambda: self._encoder(*self._spectrum(audio)))
+        return _Clip(self, memory, len(audio) // FRAME, [self.tokenizer.encode(f" {draft}")])
 
     def states(self, audio: np.ndarray) -> np.ndarray:
         """The encoder's, over a whole window."""
@@ -96,13 +97,18 @@ class _Clip:
     whisper: Whisper
     memory: Memory
     frames: int
+    drafts: list[list[int]]
     _done: dict[str, Transcript] = field(default_factory=dict)
+    _words: dict[tuple[int, ...], list[Recognised]] = field(default_factory=dict)
 
     def transcribe(self, style: str) -> Transcript:
         if style not in self._done:
             found, speech = self.whisper.engine.decode(self._search(style))
             tokens = [token for token in found if token < self.whisper.tokenizer.eot]
-            self._done[style] = Transcript(self._timed(tokens) if tokens else [], speech)
+            if (key := tuple(tokens)) not in self._words:
+                self._words[key] = self._timed(tokens) if tokens else []
+                self.drafts.append(tokens)
+            self._done[style] = Transcript(self._words[key], speech)
         return self._done[style]
 
     def log_chances(self, texts: Sequence[str], style: str) -> np.ndarray:
@@ -116,21 +122,12 @@ class _Clip:
     def _search(self, style: str) -> Decoding[tuple[list[int], float]]:
         """The likeliest tokens, and the chance that the sound is speech."""
         whisper, tokenizer = self.whisper, self.whisper.tokenizer
-        last = Pass.opening(self.memory, self._opening(style), 1 + len(tokenizer.sot_sequence))
-        step = yield last
+        step = yield Pass.opening(self.memory, self._opening(style), 1 + len(tokenizer.sot_sequence))
         speech = float(1 - np.exp(log_chances(step.logits[0])[tokenizer.no_speech]))
-        first = step.logits[-1:] + whisper.barred
-        first[:, whisper.barred_first] = -np.inf
         most = min(40 * (1 + (self.frames + 240) // 480), 220)  # nobody speaks so fast; it cuts a loop short
-        search = likeliest(first, tokenizer.eot, whisper.beams, most)
-        try:
-            tokens, parents = next(search)
-            parents = [-1] * len(tokens)
-            while True:
-                step = yield (last := last.then(step, tokens, parents))
-                tokens, parents = search.send(step.logits + whisper.barred)
-        except StopIteration as end:
-            return end.value, speech
+        if whisper.beams > 1:
+            return (yield from widely(step, whisper.barred, tokenizer.eot, most, whisper.beams)), speech
+        return (yield from greedy(step, whisper.barred, tokenizer.eot, most, self.drafts)), speech
 
     def _opening(self, style: str) -> list[int]:
         """The style, and the marks that open a text."""

@@ -19,32 +19,39 @@ SEATS = 4
 
 
 @dataclass(frozen=True)
-class Step:
-    logits: np.ndarray  # (tokens wanted, vocabulary)
-    queries: Sequence[np.ndarray]  # what each layer asked of the sound, (tokens, heads, n)
-    past: Sequence[np.ndarray]  # each layer's keys and values, (1, heads, all tokens so far, n)
-    sees: np.ndarray  # which of all tokens so far make up the text that each new one ends
-
-
-@dataclass(frozen=True)
 class Pass:
+    """Tokens to read. Rival texts lie in one row, and each token sees only those of its own."""
+
     memory: Memory
     tokens: Sequence[int]
     wanted: int  # for how many of the last tokens to give logits
-    sees: np.ndarray
+    sees: np.ndarray  # (tokens, all tokens so far)
     past: Sequence[np.ndarray] = ()
 
     @classmethod
     def opening(cls, memory: Memory, tokens: Sequence[int], wanted: int, *endings: Sequence[int]) -> "Pass":
-        """The `endings` are rivals, each of which follows the tokens. Logits are given for all of theirs."""
-        texts = np.repeat(np.arange(len(endings) + 1), [len(each) for each in (tokens, *endings)])
-        sees = np.tri(len(texts), dtype=bool) & ((texts == 0) | (texts == texts[:, None]))
-        return cls(memory, [*chain(tokens, *endings)], wanted + len(texts) - len(tokens), sees)
+        """Each of the `endings` follows the tokens. Logits are given for all of theirs."""
+        sees = _apart([tokens, *endings])
+        sees[len(tokens) :, : len(tokens)] = True
+        return cls(memory, [*chain(tokens, *endings)], wanted + len(sees) - len(tokens), sees)
 
-    def then(self, step: Step, tokens: Sequence[int], parents: Sequence[int]) -> "Pass":
-        """Each token goes on with the text that its parent, a row of the step's logits, ends."""
-        sees = np.c_[step.sees[-self.wanted :][list(parents)], np.eye(len(tokens), dtype=bool)]
-        return Pass(self.memory, tokens, len(tokens), sees, step.past)
+
+@dataclass(frozen=True)
+class Step:
+    read: Pass
+    logits: np.ndarray  # (tokens wanted, vocabulary)
+    queries: Sequence[np.ndarray]  # what each layer asked of the sound, (tokens, heads, n)
+    past: Sequence[np.ndarray]  # each layer's keys and values, (1, heads, all tokens so far, n)
+
+    def then(self, endings: Sequence[Sequence[int]], parents: Sequence[int]) -> Pass:
+        """Each ending goes on with the text that its parent, a row of the logits, ends."""
+        before = self.read.sees[-len(self.logits) :][np.repeat(parents, list(map(len, endings)))]
+        return Pass(self.read.memory, [*chain(*endings)], len(before), np.c_[before, _apart(endings)], self.past)
+
+
+def _apart(texts: Sequence[Sequence[int]]) -> np.ndarray:
+    owners = np.repeat(np.arange(len(texts)), list(map(len, texts)))
+    return np.tri(len(owners), dtype=bool) & (owners == owners[:, None])
 
 
 class Decoder:
@@ -104,13 +111,13 @@ class Decoder:
         own_logits = np.split(logits[0], np.cumsum([each.wanted for each in passes]))
         return [
             Step(
+                each,
                 own_logits[seat],
                 [
                     part[0, ends[seat] - rows[seat] : ends[seat]].reshape(rows[seat], self._heads, -1)
                     for part in queries
                 ],
                 present[2 * self._layers * seat :][: 2 * self._layers],
-                each.sees,
             )
             for seat, each in enumerate(passes)
         ]

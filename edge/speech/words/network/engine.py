@@ -1,8 +1,9 @@
-"""Run the network for several readers at once, on no more cores than the process has."""
+"""Run the network for several readers at once, on a fixed number of threads."""
 
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -12,45 +13,58 @@ T = TypeVar("T")
 Decoding = Generator[Pass, Step, T]
 
 
+@dataclass
+class _Job:
+    decoding: Decoding[Any]
+    next: Pass
+    result: Future[Any] = field(default_factory=Future)
+
+    def take(self, step: Step) -> None:
+        try:
+            self.next = self.decoding.send(step)
+        except StopIteration as end:
+            self.result.set_result(end.value)
+
+
 class Engine:
     """Decodings take their steps together. Other work goes first, so that more of them have gathered by then."""
 
     def __init__(self, decoder: Decoder, workers: int) -> None:
         self._decoder, self._workers = decoder, ThreadPoolExecutor(workers, "network")
         self._lock = Lock()
-        self._waiting: deque[tuple[Decoding[Any], Pass, Future[Any]]] = deque()
-        self._unfinished = 0
+        self._waiting: deque[_Job] = deque()
+        self._unfinished = self._steps = 0  # jobs, and steps that are under way or called for
 
     def run(self, work: Callable[[], T]) -> T:
         return self._workers.submit(work).result()
 
     def decode(self, decoding: Decoding[T]) -> T:
-        result: Future[T] = Future()
-        first = next(decoding)
+        job = _Job(decoding, next(decoding))
         with self._lock:
-            if not self._unfinished:
-                self._workers.submit(self._step)
-            self._waiting.append((decoding, first, result))
+            self._waiting.append(job)
             self._unfinished += 1
-        return result.result()
+            self._call_steps()
+        result: T = job.result.result()
+        return result
+
+    def _call_steps(self) -> None:
+        while self._steps * SEATS < self._unfinished:
+            self._workers.submit(self._step)
+            self._steps += 1
 
     def _step(self) -> None:
         with self._lock:
             seated = [self._waiting.popleft() for _ in range(min(SEATS, len(self._waiting)))]
-        going = []
         try:
-            for (decoding, _, result), step in zip(seated, self._decoder([each[1] for each in seated]), strict=True):
-                try:
-                    going.append((decoding, decoding.send(step), result))
-                except StopIteration as end:
-                    result.set_result(end.value)
+            for job, step in zip(seated, self._decoder([job.next for job in seated]) if seated else [], strict=True):
+                job.take(step)
         except Exception as error:
-            going = []
-            for *_, result in seated:
-                if not result.done():
-                    result.set_exception(error)
+            for job in seated:
+                if not job.result.done():
+                    job.result.set_exception(error)
         with self._lock:
+            going = [job for job in seated if not job.result.done()]
             self._waiting.extendleft(reversed(going))
-            self._unfinished = len(self._waiting)
-            if self._unfinished:
-                self._workers.submit(self._step)
+            self._unfinished -= len(seated) - len(going)
+            self._steps -= 1
+            self._call_steps()
