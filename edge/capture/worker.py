@@ -4,7 +4,6 @@ Praat and other native code can hold Python's lock for a long time, or crash. Ne
 """
 
 import multiprocessing
-import os
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
@@ -83,7 +82,6 @@ class Worker:
             if self._pool and self._pool.is_whole():
                 with suppress(BrokenExecutor):  # it died while idle
                     return self._pool.submit(_run, job, arguments)
-            os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # on Linux, a heap for each thread costs 60 MB more
             self._reports, theirs = multiprocessing.Pipe(duplex=False)
             with theirs:  # the new process gets a copy of its own
                 self._pool = Pool(1, partial(_connect, theirs, self._last_job))

@@ -14,18 +14,15 @@ LONGEST = 64  # word pieces
 
 @cache
 def load() -> tuple[Any, Any]:
-    import onnxruntime
     from tokenizers import Tokenizer
+
+    from shared.runtime.networks import open_network
 
     folder = SENTENCE_VECTORS.fetch()
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.enable_truncation(LONGEST)
     tokenizer.no_padding()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads()
-    options.log_severity_level = 3
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Whisper needs the cores in between
-    return tokenizer, onnxruntime.InferenceSession(folder / "onnx" / "model.onnx", options, ["CPUExecutionProvider"])
+    return tokenizer, open_network(folder / "onnx" / "model.onnx", threads())
 
 
 def embed(texts: Sequence[str]) -> np.ndarray:

@@ -1,7 +1,15 @@
-"""Return freed memory to the system."""
+"""Keep glibc from hoarding freed memory."""
 
 import ctypes
 import platform
+
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """With a heap for each thread, each keeps the most that it ever needed. Call it before threads start."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def give_back_memory() -> None:

@@ -7,6 +7,7 @@ import onnxruntime
 
 from edge.speech.frames import FRAME
 from shared.runtime.hub import SEGMENTATION
+from shared.runtime.networks import open_network
 
 WINDOW = 1000  # frames; the length that the model was trained on
 
@@ -17,10 +18,7 @@ _STRIDE, _FIRST_CENTRE = 270, 495  # in samples
 
 @cache
 def session() -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # Whisper runs beside it and has the other cores
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(SEGMENTATION.fetch() / "onnx" / "model.onnx", options)
+    return open_network(SEGMENTATION.fetch() / "onnx" / "model.onnx")
 
 
 def activity(windows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ import onnxruntime
 
 from edge.speech.voices.voice_model_source import weights
 from shared.runtime.errors import InputError
+from shared.runtime.networks import open_network
 
 BANDS = 80
 BUILT_IN_NETWORK = Path(__file__).parent / "data" / "voices.onnx"  # made by scripts/assets/voice_network.py
@@ -32,13 +33,6 @@ def clarity(frames: int) -> float:
     return (frames / (frames + _HALF_CLEAR)) ** 0.5
 
 
-def _session(file: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # Whisper runs beside it and has the other cores
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(file, options)
-
-
 def _direction(network: onnxruntime.InferenceSession, banks: np.ndarray) -> np.ndarray:
     banks = np.resize(banks, (max(len(banks), _SHORTEST), BANDS))
     (point,) = network.run(None, {network.get_inputs()[0].name: banks[None]})[0]
@@ -55,7 +49,7 @@ class VoiceModel:
     def __init__(self, file: Path | None) -> None:
         self.built_in = file is None
         self.strangers = 0.28 if file else 0.08  # the usual cosine between the points of two people in one room
-        self._ours, self._other = _session(BUILT_IN_NETWORK), _session(file) if file else None
+        self._ours, self._other = open_network(BUILT_IN_NETWORK), open_network(file) if file else None
 
     def quick_point(self, banks: np.ndarray) -> np.ndarray:
         """From the built-in network alone."""
@@ -78,7 +72,7 @@ def load(identity: str) -> VoiceModel:
 def check_graph(file: Path) -> None:
     """Refuse a file that does not turn (batch, frames, 80) filter banks into one vector."""
     try:
-        point = _direction(_session(file), np.random.default_rng(0).normal(size=(150, BANDS)).astype(np.float32))
+        point = _direction(open_network(file), np.random.default_rng(0).normal(size=(150, BANDS)).astype(np.float32))
         fits = point.ndim == 1 and len(point) > 1 and np.isfinite(point).all()
     except Exception:  # onnxruntime's errors share no narrower base
         fits = False

@@ -91,7 +91,7 @@ class _Reader:
         words, is_speech = self._first_reading(clip, pieces, clock)
         if len(pieces) == 1 or (len(unbroken(pieces)) == 1 and frames_of(pieces) < 2 * SLOWEST_WORD):
             return self._alone(clip, pieces, words, earlier, is_speech)
-        del clip  # 55 MB with small.en, and mending makes more
+        del clip  # mending makes more
         if _chance(words) < (_LEGIBLE if is_speech else _CONVINCED):
             words = []
         levels = [level(self._sound(run)) for run in unbroken(pieces) if _chance(within(words, run)) >= _CONVINCED]

@@ -17,8 +17,9 @@ from edge.speech.audio.spectrum import power
 from edge.speech.frames import FRAME
 from edge.speech.words.network import timing
 from edge.speech.words.network.decoder import SEATS, Decoder, Pass, Step
-from edge.speech.words.network.encoder import STEP, Encoder, Memory
+from edge.speech.words.network.encoder import STEP, Encoder
 from edge.speech.words.network.engine import Decoding, Engine
+from edge.speech.words.network.memory import Memory
 from edge.speech.words.network.search import greedy, log_chances, widely
 from edge.speech.words.network.stored import Stored
 from edge.speech.words.recogniser import Recognised, Transcript
@@ -150,7 +151,7 @@ class _Clip:
         """The frames at which the last `count` tokens of a pass start, and then their end."""
         steps = np.repeat(np.arange(len(self.memory.counts)), self.memory.counts)[: max(self.frames // STEP, 1)]
         heads = (
-            (step.queries[layer][:, head], self.memory.layers[2 * layer][0, head])
+            (step.queries[layer][:, head], self.memory.keys(layer, head))
             for layer, head in self.whisper.alignment_heads
         )
         return _LEAD + STEP * timing.starts(timing.fit(heads, steps)[-count - 1 :])

@@ -14,7 +14,8 @@ from hypothesis.extra.numpy import arrays
 
 from edge.speech.words import whisper
 from edge.speech.words.network import encoder, graph, thinning, timing
-from edge.speech.words.network.search import likeliest
+from edge.speech.words.network.decoder import Pass, Step
+from edge.speech.words.network.search import greedy, widely
 from edge.speech.words.network.stored import Stored
 from edge.speech.words.packing import text_of
 from edge.speech.words.whisper_source import weights
@@ -150,16 +151,45 @@ def test_the_running_median_is_one(values):
     assert np.array_equal(timing._running_median(values), np.median(windows, axis=2))
 
 
+def searched(search, following, *arguments):
+    """The text, and the steps that it took, where `following(text)` gives the logits after a text."""
+    read, steps = [], 0
+
+    def step_after(given):
+        read.extend(given.tokens)
+        texts = [np.array(read)[sees][1:].tolist() for sees in given.sees]
+        return Step(None, given.sees, np.array([following(text) for text in texts]), (), ())
+
+    going = search(step_after(Pass.opening(None, [0], 1)), np.zeros((2, 4)), 3, *arguments)
+    with pytest.raises(StopIteration) as stop:
+        given = next(going)
+        while steps := steps + 1:
+            given = going.send(step_after(given))
+    return stop.value.value, steps
+
+
 def test_a_second_beam_finds_the_text_whose_first_token_is_not_the_likeliest():
-    end, after = 3, np.log([[0.3, 0.3, 0.05, 0.35], [0.01, 0.01, 0.01, 0.97], [0.25] * 4, [0.25] * 4])
-    first = np.log([[0.5, 0.4, 0.09, 0.01]])
+    first, after = (
+        np.log([0.5, 0.4, 0.09, 0.01]),
+        np.log([[0.3, 0.3, 0.05, 0.35], [0.01, 0.01, 0.01, 0.97], [0.25] * 4]),
+    )
+    found = [searched(widely, lambda text: after[text[-1]] if text else first, 9, beams)[0] for beams in (1, 2)]
+    assert found == [[0], [1]]
+    assert searched(widely, lambda _: first, 5, 2)[0] == [0] * 5
 
-    def found(following, beams, most):
-        search, logits = likeliest(first, end, beams, most), None
-        with pytest.raises(StopIteration) as stop:
-            while True:
-                logits = following[list(search.send(logits)[0])]
-        return stop.value.value
 
-    assert [found(after, beams, 9) for beams in (1, 2)] == [[0], [1]]
-    assert found(np.tile(first, (4, 1)), 2, 5) == [0] * 5
+TEXTS = st.lists(st.integers(0, 2), max_size=30)
+
+
+@given(TEXTS, st.lists(TEXTS, max_size=2), st.integers(1, 40))
+def test_no_draft_changes_a_text(right, drafts, most):
+    def following(text):
+        return np.eye(4)[[*right, 3][len(text)] if text == right[: len(text)] else 3]
+
+    assert searched(greedy, following, most, drafts)[0] == right[:most]
+
+
+def test_a_right_draft_takes_one_step():
+    right = [0, 1, 2, 2, 0, 0, 2, 1]
+    steps = [searched(greedy, lambda text: np.eye(4)[[*right, 3][len(text)]], 20, each)[1] for each in ([], [right])]
+    assert steps == [len(right), 1]

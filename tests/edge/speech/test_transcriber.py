@@ -142,7 +142,7 @@ class Erratic:
     def __init__(self, texts, probability):
         self.texts, self.probability = texts, probability
 
-    def take_in(self, audio):
+    def take_in(self, audio, draft=""):
         self.step = len(audio) // FRAME // max(len(self.texts), 1)
         return self
 

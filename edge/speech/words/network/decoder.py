@@ -11,8 +11,8 @@ from itertools import chain
 import numpy as np
 from onnx import TensorProto
 
-from edge.speech.words.network.encoder import Memory, log_weights
-from edge.speech.words.network.graph import Layers
+from edge.speech.words.network.graph import ZERO, Layers
+from edge.speech.words.network.memory import Memory, recalled
 from edge.speech.words.network.stored import Stored
 
 SEATS = 4
@@ -38,15 +38,16 @@ class Pass:
 
 @dataclass(frozen=True)
 class Step:
-    read: Pass
+    memory: Memory
+    sees: np.ndarray  # as in its pass
     logits: np.ndarray  # (tokens wanted, vocabulary)
     queries: Sequence[np.ndarray]  # what each layer asked of the sound, (tokens, heads, n)
     past: Sequence[np.ndarray]  # each layer's keys and values, (1, heads, all tokens so far, n)
 
     def then(self, endings: Sequence[Sequence[int]], parents: Sequence[int]) -> Pass:
         """Each ending goes on with the text that its parent, a row of the logits, ends."""
-        before = self.read.sees[-len(self.logits) :][np.repeat(parents, list(map(len, endings)))]
-        return Pass(self.read.memory, [*chain(*endings)], len(before), np.c_[before, _apart(endings)], self.past)
+        before = self.sees[-len(self.logits) :][np.repeat(parents, list(map(len, endings)))]
+        return Pass(self.memory, [*chain(*endings)], len(before), np.c_[before, _apart(endings)], self.past)
 
 
 def _apart(texts: Sequence[Sequence[int]]) -> np.ndarray:
@@ -60,32 +61,37 @@ class Decoder:
         self._places = stored["decoder/position_encodings/encodings"]
         self._embeddings, self._steps = stored.rounded("decoder/embeddings/weight")
         self._layers, self._heads = len(stored.layers("decoder")), graph.heads
-        self._no_past = [np.zeros((1, graph.heads, 0, graph.width // graph.heads), np.float32)] * 2 * self._layers
-        one = [np.zeros((1, graph.heads, 1, graph.width // graph.heads), np.float32)] * 2 * self._layers
-        self._nobody = Pass.opening(Memory(one, np.ones(1, int)), [0], 0)
+        size = graph.width // graph.heads
+        self._no_past = [np.zeros((1, graph.heads, 0, size), np.float32)] * 2 * self._layers
+        self._nobody = Pass.opening(Memory.empty(self._layers, graph.heads, size), [], 0)
         x, rows = graph.takes("tokens"), graph.takes("rows", TensorProto.INT64)
         queries: list[str] = []
         present: list[list[str]] = [[] for _ in range(SEATS)]
 
-        def attend(count: int, *inputs: str) -> list[str]:
-            return graph.several(count, "MultiHeadAttention", *inputs, num_heads=graph.heads)
+        def by_seat(values: str) -> list[str]:
+            return graph.several(SEATS, "Split", values, rows, axis=1)
 
         for index, layer in enumerate(stored.layers("decoder")):
             name, pair, read = f"{layer}/self_attention", (2 * index, 2 * index + 1), []
             parts = graph.linears(graph.in_bytes(graph.normalised(x, name)), f"{name}/linear_0", 3)
-            seated = [graph.several(SEATS, "Split", part, rows, axis=1) for part in parts]
+            seated = list(map(by_seat, parts))
             for seat, own in enumerate(zip(*seated, strict=True)):
                 past = (graph.takes(f"past_{seat}_{at}") for at in pair)
-                result, *kept = attend(3, *own, "", "", graph.takes(f"sees_{seat}"), *past)
+                given = *own, "", "", graph.takes(f"sees_{seat}"), *past
+                result, *kept = graph.several(3, "MultiHeadAttention", *given, num_heads=graph.heads)
                 read.append(result)
                 present[seat] += kept
             x, name = graph.added(x, graph("Concat", *read, axis=1), f"{name}/linear_1"), f"{layer}/attention"
             queries += graph.linears(graph.in_bytes(graph.normalised(x, name)), f"{name}/linear_0")
-            heard = []
-            for seat, query in enumerate(graph.several(SEATS, "Split", queries[-1], rows, axis=1)):
-                memory = (graph.takes(f"memory_{seat}_{at}") for at in pair)
-                heard += attend(1, query, *memory, "", "", graph.takes(f"weights_{seat}"))
-            x = graph.feed_forward(graph.added(x, graph("Concat", *heard, axis=1), f"{name}/linear_2"), layer)
+            asked, units = graph.scaled(graph("Transpose", graph.by_head(queries[-1]), perm=[1, 0, 2]), 2, ZERO)
+            seated = [by_seat(asked), by_seat(graph("Mul", units, np.float32(size**-0.5)))]
+            heard = [
+                recalled(graph, f"memory_{seat}", index, *own) for seat, own in enumerate(zip(*seated, strict=True))
+            ]
+            joined = graph(
+                "Reshape", graph("Transpose", graph("Concat", *heard, axis=1), perm=[1, 0, 2]), [1, -1, graph.width]
+            )
+            x = graph.feed_forward(graph.added(x, joined, f"{name}/linear_2"), layer)
         x = graph("Gather", x, graph.takes("wanted", TensorProto.INT64), axis=1)
         logits = graph.product(graph.in_bytes(graph.normalised(x, "decoder")), "decoder/projection")
         self._session = graph.session([logits, *queries, *(name for own in present for name in own)], threads)
@@ -103,15 +109,15 @@ class Decoder:
         }
         for seat, each in enumerate(seated):
             given[f"sees_{seat}"] = np.where(each.sees, np.float32(0), np.float32(-1e30))[None, None]
-            given[f"weights_{seat}"] = np.tile(log_weights(each.memory.counts), (1, 1, len(each.tokens), 1))
             given |= {f"past_{seat}_{at}": part for at, part in enumerate(each.past or self._no_past)}
-            given |= {f"memory_{seat}_{at}": part for at, part in enumerate(each.memory.layers)}
+            given |= each.memory.inputs(f"memory_{seat}")
         logits, *rest = self._session.run(None, given)
         queries, present = rest[: self._layers], rest[self._layers :]
         own_logits = np.split(logits[0], np.cumsum([each.wanted for each in passes]))
         return [
             Step(
-                each,
+                each.memory,
+                each.sees,
                 own_logits[seat],
                 [
                     part[0, ends[seat] - rows[seat] : ends[seat]].reshape(rows[seat], self._heads, -1)

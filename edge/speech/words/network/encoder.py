@@ -1,7 +1,6 @@
 """From a window's spectrum to its states, and the keys and values through which the decoder hears them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -10,22 +9,13 @@ from onnx import TensorProto
 
 from edge.speech.words.network import thinning
 from edge.speech.words.network.graph import Layers
+from edge.speech.words.network.memory import Memory, remembered
 from edge.speech.words.network.stored import Stored
 
 STEP = 2  # frames to each of the encoder's states
 # By the encoder's depth, the most steps that go into a layer. Merging costs `base` words, and larger sizes are untried.
 _MERGES = {12: {2: 1000, 5: 750}}
 _EDGE = 4  # steps of padding, which the convolutions need in order to give one that hears nothing else
-
-
-@dataclass(frozen=True)
-class Memory:
-    layers: Sequence[np.ndarray]  # keys and values in turn, (1, heads, steps, n)
-    counts: np.ndarray  # how many of Whisper's own steps each stands for
-
-
-def log_weights(counts: np.ndarray) -> np.ndarray:
-    return np.log(counts, dtype=np.float32)
 
 
 class Encoder:
@@ -59,7 +49,7 @@ class Encoder:
         (x,) = self._front.run(None, given)
         for stage, most in zip(self._stages, limits, strict=True):
             x, counts = thinning.merged(x, counts, most)
-            x = stage.run(None, {"x": x[None], "log_weights": log_weights(counts)[None, :, None, None]})[0][0]
+            x = stage.run(None, {"x": x[None], "log_weights": np.log(counts, dtype=np.float32)[:, None, None]})[0][0]
         return x, counts
 
 
@@ -77,13 +67,13 @@ def _stage(stored: Stored, layers: Sequence[str], threads: int) -> onnxruntime.I
     """The quick kernel of attention takes no bias, so each head gets one more number, whose product is the bias."""
     graph = Layers(stored, "encoder")
     x, size = graph.takes("x"), graph.width // graph.heads
-    weights = graph("Expand", graph.takes("log_weights"), [1, 1, graph.heads, 1])
+    weights = graph("Expand", graph.takes("log_weights"), [1, graph.heads, 1])
     extras = graph("Expand", np.float32(size**0.5), graph("Shape", weights)), weights
     for layer in layers:
         name = f"{layer}/self_attention"
         *parts, values = graph.linears(graph.in_bytes(graph.normalised(x, name)), f"{name}/linear_0", 3)
         queries, keys = (
-            graph("Reshape", graph("Concat", graph.by_head(part), extra, axis=3), [0, 0, -1])
+            graph("Reshape", graph("Concat", graph.by_head(part), extra, axis=2), [1, -1, graph.width + graph.heads])
             for part, extra in zip(parts, extras, strict=True)
         )
         heard = graph("MultiHeadAttention", queries, keys, values, num_heads=graph.heads, scale=size**-0.5)
@@ -96,8 +86,8 @@ def _back(stored: Stored, threads: int) -> onnxruntime.InferenceSession:
     states = graph.normalised(graph.takes("x"), "encoder")
     in_bytes = graph.in_bytes(states)
     memory = [
-        graph("Transpose", graph.by_head(part), perm=[0, 2, 1, 3])
+        part
         for layer in stored.layers("decoder")
-        for part in graph.linears(in_bytes, f"{layer}/attention/linear_1", 2)
+        for part in remembered(graph, *graph.linears(in_bytes, f"{layer}/attention/linear_1", 2))
     ]
     return graph.session([states, *memory], threads)

@@ -9,10 +9,11 @@ import onnxruntime
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from edge.speech.words.network.stored import Stored
+from shared.runtime.networks import open_network
 
 _OWN = "com.microsoft"  # onnxruntime's fused operators
-_FUSED = {"MatMulIntegerToFloat", "MultiHeadAttention", "BiasGelu", "Gelu"}
-_ZERO = np.uint8(128)
+_FUSED = {"MatMulIntegerToFloat", "MultiHeadAttention", "Gelu"}
+ZERO = np.uint8(128)
 
 
 class Graph:
@@ -43,22 +44,13 @@ class Graph:
             for name, values in self._constants.items()
         ]
         takes = [helper.make_tensor_value_info(name, kind, None) for name, kind in self._inputs.items()]
-        gives = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
+        gives = [helper.make_empty_tensor_value_info(name) for name in outputs]
         model = helper.make_model(
             helper.make_graph(self._nodes, "whisper", takes, gives, tensors),
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_OWN, 1)],
             ir_version=9,
         )
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = threads, 3
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other windows need the cores
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is fused already
-        options.enable_mem_pattern = False  # it would keep a plan for every length
-        options.enable_cpu_mem_arena = False  # each graph would keep the most that it ever needed
-        options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
-        lent = [onnxruntime.OrtValue.ortvalue_from_numpy(values) for values in large.values()]
-        options.add_external_initializers(list(large), lent)
-        return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+        return open_network(model.SerializeToString(), threads, large)
 
     def _constant(self, values: Any) -> str:
         name = f"constant_{len(self._constants)}"
@@ -84,6 +76,11 @@ def signed_sums_overflow() -> bool:
     return bool((sums != 64 * 255 * 127).any())
 
 
+def matrix_zero() -> np.integer:
+    """The zero of the bytes that a product's right-hand side is held in, so that its sums are exact."""
+    return ZERO if signed_sums_overflow() else np.int8(0)
+
+
 class Layers(Graph):
     """`name` is a layer's place among the stored weights."""
 
@@ -97,21 +94,29 @@ class Layers(Graph):
         return self("LayerNormalization", x, gain, bias)
 
     def by_head(self, x: str) -> str:
-        return self("Reshape", x, [0, 0, self.heads, -1])
+        return self("Reshape", x, [-1, self.heads, self.width // self.heads])
 
     def in_bytes(self, x: str) -> tuple[str, str]:
         """Each row gets a step of its own. One for all rows would be set by Whisper's few huge values."""
-        highest, lowest = (self(operator, x, axes=[2]) for operator in ("ReduceMax", "ReduceMin"))
-        steps = self("Div", self("Max", highest, self("Neg", lowest), np.float32(1e-30)), np.float32(127))
+        steps = self._steps(x, 2)
         flat = self("Reshape", steps, [-1])
-        return self("QuantizeLinear", x, flat, self("Expand", _ZERO, self("Shape", flat)), axis=1), steps
+        return self("QuantizeLinear", x, flat, self("Expand", ZERO, self("Shape", flat)), axis=1), steps
+
+    def scaled(self, x: str, axis: int, zero: np.integer) -> tuple[str, str]:
+        """As `in_bytes`, but slower, for any shape: the values along an axis share a step."""
+        steps = self._steps(x, axis)
+        return self("QuantizeLinear", self("Div", x, steps), np.float32(1), zero), steps
+
+    def _steps(self, x: str, axis: int) -> str:
+        highest, lowest = (self(operator, x, axes=[axis]) for operator in ("ReduceMax", "ReduceMin"))
+        return self("Div", self("Max", highest, self("Neg", lowest), np.float32(1e-30)), np.float32(127))
 
     def product(self, x: tuple[str, str], name: str, rows: slice = slice(None)) -> str:
         """Of rows `in_bytes` and a matrix, or some `rows` of it. The sums are exact on every processor."""
         matrix, steps = (part[rows] for part in self.stored.rounded(f"{name}/weight"))
-        zero = _ZERO if signed_sums_overflow() else np.int8(0)
+        zero = matrix_zero()
         matrix = matrix.view(zero.dtype) ^ zero if zero else matrix
-        return self("MatMulIntegerToFloat", x[0], matrix.T, x[1], steps, _ZERO, zero)
+        return self("MatMulIntegerToFloat", x[0], matrix.T, x[1], steps, ZERO, zero)
 
     def linears(self, x: tuple[str, str], name: str, count: int = 1) -> list[str]:
         """The results of the `count` layers that are stored as one."""
@@ -125,6 +130,5 @@ class Layers(Graph):
 
     def feed_forward(self, x: str, layer: str) -> str:
         name = f"{layer}/ffn"
-        hidden = self.product(self.in_bytes(self.normalised(x, name)), f"{name}/linear_0")
-        hidden = self("BiasGelu", hidden, self.stored.floats(f"{name}/linear_0/bias"))
+        hidden = self("Gelu", *self.linears(self.in_bytes(self.normalised(x, name)), f"{name}/linear_0"))
         return self("Add", x, *self.linears(self.in_bytes(hidden), f"{name}/linear_1"))

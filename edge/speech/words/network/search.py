@@ -18,9 +18,9 @@ def log_chances(logits: np.ndarray) -> np.ndarray:
 def guess(text: Sequence[int], drafts: Sequence[Sequence[int]]) -> Sequence[int]:
     """What follows where a draft, or the text itself, last ran as the text now ends."""
     marked = [-1, *text]
-    for source in (*([-1, *draft] for draft in reversed(drafts)), marked[:-1]):
+    for source, reach in (*(([-1, *draft], 2) for draft in reversed(drafts)), (marked, 3)):
         for at in range(len(source) - 1):
-            if source[max(at - 1, 0) : at + 1] == marked[-2:]:
+            if source[: at + 1][-reach:] == marked[-reach:]:
                 return source[at + 1 :][:_GUESSED]
     return []
 

@@ -24,7 +24,7 @@ def fit(heads: Iterable[tuple[np.ndarray, np.ndarray]], steps: np.ndarray) -> np
     """How well each token fits each step, from each head's queries (tokens, n) and keys. `steps` picks each's key."""
     total = np.zeros((), np.float32)
     for queries, keys in heads:
-        attention = np.exp(log_chances((queries @ keys.T / queries.shape[1] ** 0.5)[:, steps]))
+        attention = np.exp(log_chances((queries @ keys / queries.shape[1] ** 0.5)[:, steps]))
         total = total + _running_median((attention - attention.mean(axis=0)) / (attention.std(axis=0) + 1e-30))
     return total
 
