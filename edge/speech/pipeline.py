@@ -22,6 +22,7 @@ from edge.speech.words import whisper
 from edge.speech.words.reading import Reading
 from shared.features import meter
 from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Event, Interview, Segment, Visit, Word, rounded
+from shared.runtime.memory import give_back_memory
 
 
 def preload(settings: SpeechSettings) -> None:
@@ -30,13 +31,9 @@ def preload(settings: SpeechSettings) -> None:
         recogniser = beside.submit(whisper.load, settings.recipe.whisper)
         segmentation.session()
         voice_model.load(settings.recipe.voice_model)
-        _preload_last_stages()
+        whisper.load(LANGUAGE_WHISPER)
+        meter.preload()
         recogniser.result()
-
-
-def _preload_last_stages() -> None:
-    whisper.load(LANGUAGE_WHISPER)
-    meter.preload()
 
 
 def _diariser(track: Soundtrack, settings: SpeechSettings, hints: Hints) -> Diariser:
@@ -70,9 +67,11 @@ class Pipeline:
 
     def finish(self, visit: Visit) -> tuple[Interview, dict[str, float]]:
         track = self._track
-        self._listener.end()
-        _preload_last_stages()  # while Whisper is busy
-        speech, found = self._listener.finish(self._hints.roles)
+        self._listener.end(meter.preload)
+        give_back_memory()
+        with ThreadPoolExecutor(1) as beside:
+            beside.submit(whisper.load, LANGUAGE_WHISPER)  # only now, as a core and the windows' memory are free
+            speech, found = self._listener.finish(self._hints.roles)
         played = (Segment(rounded(start_s), rounded(end_s), "agent") for start_s, end_s in track.played())
         interview = Interview(
             visit,

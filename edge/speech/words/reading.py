@@ -5,7 +5,7 @@ Every cut follows from the audio and the log, so the words don't depend on block
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 
 from edge.speech.audio import log
 from edge.speech.audio.soundtrack import Soundtrack
@@ -21,6 +21,11 @@ from shared.interview.script import Script
 OnWindow = Callable[[Sequence[Piece], Sequence[Spoken]], None]
 
 _SEEMS_OVER = 600  # frames of silence
+
+
+def _hand_on(pieces: Sequence[Piece], words: Future[list[Spoken]], receiver: OnWindow) -> None:
+    if spoken := words.result():  # a run that got no word was a cough or a knock
+        receiver([piece for run in unbroken(pieces) if within(spoken, run) for piece in run], spoken)
 
 
 class Reading:
@@ -58,13 +63,18 @@ class Reading:
         if not self._list_at(frame) and (self._waiting_list or (is_silent and self._is_last_answer(self._waiting[-1]))):
             self._send()
 
-    def collect(self, leave: int | None = None) -> None:
-        """Hand on the windows that are done, and wait until no more than `leave` are not."""
-        leave = 2 * self._recogniser.readers if leave is None else leave  # bounds how far the audio runs ahead
-        while self._running and (len(self._running) > leave or self._running[0][1].done()):
-            pieces, words = self._running.popleft()
-            if spoken := words.result():  # a run that got no word was a cough or a knock
-                self._on_window([piece for run in unbroken(pieces) if within(spoken, run) for piece in run], spoken)
+    def collect(self) -> None:
+        """Hand on the windows that are done. It waits only when the audio has run far ahead."""
+        while self._running and (len(self._running) > 2 * self._recogniser.readers or self._running[0][1].done()):
+            _hand_on(*self._running.popleft(), self._on_window)
+
+    def finish(self, meanwhile: OnWindow) -> None:
+        """Hand on all windows. One that is done before its turn also goes to `meanwhile`, at once."""
+        windows = {words: pieces for pieces, words in self._running}
+        for words in as_completed(windows):
+            self.collect()
+            if any(words is other for _, other in self._running):
+                _hand_on(windows[words], words, meanwhile)
 
     def preview(self, after: int) -> tuple[list[Piece], list[Spoken]]:
         """A first reading of the speech past frame `after` that still waits for its window to fill."""
