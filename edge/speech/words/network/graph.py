@@ -76,6 +76,13 @@ def signed_sums_overflow() -> bool:
     return bool((sums != 64 * 255 * 127).any())
 
 
+@cache
+def _transposer() -> onnxruntime.InferenceSession:
+    """For bytes, which NumPy takes eight times as long over."""
+    graph = Graph()
+    return graph.session([graph("Transpose", graph.takes("x", TensorProto.INT8))], 1)
+
+
 def matrix_zero() -> np.integer:
     """The zero of the bytes that a product's right-hand side is held in, so that its sums are exact."""
     return ZERO if signed_sums_overflow() else np.int8(0)
@@ -114,9 +121,9 @@ class Layers(Graph):
     def product(self, x: tuple[str, str], name: str, rows: slice = slice(None)) -> str:
         """Of rows `in_bytes` and a matrix, or some `rows` of it. The sums are exact on every processor."""
         matrix, steps = (part[rows] for part in self.stored.rounded(f"{name}/weight"))
-        zero = matrix_zero()
-        matrix = matrix.view(zero.dtype) ^ zero if zero else matrix
-        return self("MatMulIntegerToFloat", x[0], matrix.T, x[1], steps, ZERO, zero)
+        (matrix,), zero = _transposer().run(None, {"x": matrix}), matrix_zero()
+        matrix = matrix.view(zero.dtype) ^ zero  # a copy in any case, which frees the shared pool
+        return self("MatMulIntegerToFloat", x[0], matrix, x[1], steps, ZERO, zero)
 
     def linears(self, x: tuple[str, str], name: str, count: int = 1) -> list[str]:
         """The results of the `count` layers that are stored as one."""

@@ -22,12 +22,15 @@ def merged(states: np.ndarray, counts: np.ndarray, most: int) -> tuple[np.ndarra
     """Join the neighbours that are most alike into their mean, until at `most` so many steps are left."""
     while len(counts) > most:
         shapes = states - states.mean(axis=0)
-        shapes /= shapes.std(axis=0) + 1e-9
-        shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-9
-        losses = (1 - np.einsum("ij,ij->i", shapes[:-1], shapes[1:])) / (1 / counts[:-1] + 1 / counts[1:])
-        firsts = np.delete(np.arange(len(counts)), _pairs(losses)[: len(counts) - most] + 1)
-        sums, counts = np.add.reduceat(states * _column(counts), firsts), np.add.reduceat(counts, firsts)
-        states = sums / _column(counts)
+        shapes /= np.sqrt(np.einsum("ij,ij->j", shapes, shapes)) + 1e-9
+        lengths = np.sqrt(np.vecdot(shapes, shapes)) + 1e-9
+        cosines = np.vecdot(shapes[:-1], shapes[1:]) / (lengths[:-1] * lengths[1:])
+        firsts = _pairs((1 - cosines) / (1 / counts[:-1] + 1 / counts[1:]))[: len(counts) - most]
+        shares = (counts[firsts + 1] / (counts[firsts] + counts[firsts + 1])).astype(np.float32)
+        kept = np.delete(np.arange(len(counts)), firsts + 1)
+        pulls = (states[firsts + 1] - states[firsts]) * shares[:, None]
+        states, counts = states[kept], np.add.reduceat(counts, kept)
+        states[np.searchsorted(kept, firsts)] += pulls
     return states, counts
 
 
@@ -39,7 +42,3 @@ def _pairs(losses: np.ndarray) -> np.ndarray:
             is_free[at] = is_free[at + 1] = False
             found.append(at)
     return np.array(found)
-
-
-def _column(counts: np.ndarray) -> np.ndarray:
-    return counts.astype(np.float32)[:, None]
