@@ -8,8 +8,8 @@ from edge.speech.words.network.encoder import STEP
 
 
 def embed(identity: str, audio: np.ndarray) -> np.ndarray:
-    """The mean state over the sound. The window is always whole, so that its length tells nothing."""
-    return whisper.load(identity).states(audio)[: len(audio) // FRAME // STEP].mean(axis=0)
+    """The mean state over the sound."""
+    return whisper.load(identity).encode(audio)[0][: len(audio) // FRAME // STEP].mean(axis=0)
 
 
 def width(identity: str) -> int:

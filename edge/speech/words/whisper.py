@@ -69,24 +69,19 @@ class Whisper:
         self.barred[0, config.get("suppress_ids_begin") or []] = -np.inf
 
     def take_in(self, audio: np.ndarray, draft: str = "") -> "_Clip":
-        memory = self.engine.run(lambda: self._encoder(*self._spectrum(audio)))
-        return _Clip(self, memory, len(audio) // FRAME, [self.tokenizer.encode(f" {draft}")])
+        return _Clip(self, self.encode(audio)[1], len(audio) // FRAME, [self.tokenizer.encode(f" {draft}")])
 
-    def states(self, audio: np.ndarray) -> np.ndarray:
-        """The encoder's, over a whole window."""
-        return self.engine.run(lambda: self._encoder.states(*self._spectrum(audio)))
+    def encode(self, audio: np.ndarray) -> tuple[np.ndarray, Memory]:
+        """The states of the sound and its padding, and the decoder's memory of them."""
+        mel = np.log10(self._filters @ power(audio).T + np.float32(1e-10))
+        floor = max(mel.max(initial=-10) - 8, np.float32(-10))
+        return self.engine.run(lambda: self._encoder((np.maximum(mel, floor) + 4) / 4, float(floor + 4) / 4))
 
     def languages(self, audio: np.ndarray) -> dict[str, float]:
         """The chance of each language, by its code. Only a multilingual Whisper can tell."""
-        step = self.engine.decode(_once(Pass.opening(self.take_in(audio).memory, [self.tokenizer.sot], 1)))
+        step = self.engine.decode(_once(Pass.opening(self.encode(audio)[1], [self.tokenizer.sot], 1)))
         codes = (self.tokenizer.tokenizer.id_to_token(token).strip("<|>") for token in self._languages)
         return dict(zip(codes, np.exp(log_chances(step.logits[0, self._languages])).tolist(), strict=True))
-
-    def _spectrum(self, audio: np.ndarray) -> tuple[np.ndarray, float]:
-        """As the encoder takes it, and the value of silence in it."""
-        mel = np.log10(self._filters @ power(audio).T + np.float32(1e-10))
-        floor = max(mel.max(initial=-10) - 8, np.float32(-10))
-        return (np.maximum(mel, floor) + 4) / 4, float(floor + 4) / 4
 
 
 def _once(only: Pass) -> Decoding[Step]:
@@ -149,12 +144,12 @@ class _Clip:
 
     def _starts(self, step: Step, count: int) -> np.ndarray:
         """The frames at which the last `count` tokens of a pass start, and then their end."""
-        steps = np.repeat(np.arange(len(self.memory.counts)), self.memory.counts)[: max(self.frames // STEP, 1)]
+        steps = max(self.frames // STEP, 1)
         heads = (
-            (step.queries[layer][:, head], self.memory.keys(layer, head))
+            (step.queries[layer][:, head], self.memory.keys(layer, head)[:, :steps])
             for layer, head in self.whisper.alignment_heads
         )
-        return _LEAD + STEP * timing.starts(timing.fit(heads, steps)[-count - 1 :])
+        return _LEAD + STEP * timing.starts(timing.fit(heads)[-count - 1 :])
 
     def _timed(self, tokens: list[int]) -> list[Recognised]:
         step = self._read("", tokens)

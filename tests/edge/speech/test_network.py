@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from edge.speech.words import whisper
-from edge.speech.words.network import encoder, graph, thinning, timing
+from edge.speech.words.network import graph, padding, timing
 from edge.speech.words.network.decoder import Pass, Step
 from edge.speech.words.network.search import greedy, widely
 from edge.speech.words.network.stored import Stored
@@ -24,8 +24,7 @@ from shared.runtime.errors import InputError
 
 
 def leave_nothing_out(monkeypatch):
-    monkeypatch.setattr(thinning, "sampled_padding", lambda sounding, whole: np.ones(whole, int))
-    monkeypatch.setattr(thinning, "merged", lambda states, counts, most: (states, counts))
+    monkeypatch.setattr(padding, "sampled", lambda sounding, whole: np.ones(whole, int))
 
 
 @pytest.mark.parametrize("name", ["base.en", "tiny"])
@@ -50,28 +49,24 @@ def test_words_times_and_chances_are_those_of_ctranslate2(said, name, monkeypatc
     assert clip.log_chances(["No.", text], "")[1] == pytest.approx(np.log(aligned.text_token_probs).sum(), abs=0.5)
 
 
-@pytest.mark.parametrize(("names", "most"), [(["news"], 300), (["school", "news", "animals"], 500)])
-def test_fewer_steps_give_the_words_times_and_chances_of_the_whole_window(said, names, most, monkeypatch):
-    monkeypatch.setattr(encoder, "_MERGES", {6: {1: 650, 3: 500}})  # the size that merges is too large for a test
-    network, audio = whisper.Whisper("base.en"), np.concatenate([np.pad(said(name), 4000) for name in names])
-    thin = network.take_in(audio.astype(np.float32))
+@pytest.mark.parametrize("names", [["news"], ["school", "news", "animals"]])
+def test_sampled_padding_gives_the_words_times_and_chances_of_the_whole_window(said, names, monkeypatch):
+    network = whisper.load("base.en")
+    audio = np.concatenate([np.pad(said(name), 4000) for name in names]).astype(np.float32)
+    thin = network.take_in(audio)
     leave_nothing_out(monkeypatch)
-    whole = network.take_in(audio.astype(np.float32))
-    assert len(thin.memory.counts) <= most and thin.memory.counts.sum() == len(whole.memory.counts) == 1500
+    whole = network.take_in(audio)
+    assert len(thin.memory.counts) < len(audio) // 320 + 60 and len(whole.memory.counts) == 1500
     ours, right = (clip.transcribe("").words for clip in (thin, whole))
     assert tokens_of(text_of(ours)) == tokens_of(text_of(right))
     assert np.median([abs(a.end - b.end) for a, b in zip(ours, right, strict=True)]) <= 2
     assert np.mean([abs(a.probability - b.probability) for a, b in zip(ours, right, strict=True)]) < 0.03
 
 
-@given(st.integers(0, 1500), st.integers(1, 1500), st.integers(0, 9))
-def test_thinning_keeps_the_sound_the_length_and_the_mean(sounding, most, seed):
-    counts = thinning.sampled_padding(sounding, 1500)
-    assert counts.sum() == 1500 and (counts[:sounding] == 1).all() and thinning.middles(counts)[-1] == 1499
-    states = np.random.default_rng(seed).normal(size=(len(counts), 4)).astype(np.float32)
-    fewer, weights = thinning.merged(states, counts, most)
-    assert len(fewer) == min(most, len(counts)) and set(np.cumsum(weights)) <= set(np.cumsum(counts))
-    assert weights @ fewer == pytest.approx(counts @ states, abs=0.01)
+@given(st.integers(0, 1500))
+def test_sampling_keeps_the_sound_the_length_and_the_last_step(sounding):
+    counts = padding.sampled(sounding, 1500)
+    assert counts.sum() == 1500 and (counts[:sounding] == 1).all() and padding.middles(counts)[-1] == 1499
 
 
 def test_a_window_reads_the_same_in_any_company(said):

@@ -1,4 +1,4 @@
-"""What the decoder remembers of a window: each layer's keys and values, in bytes. As floats they are 55 to 110 MB."""
+"""What the decoder remembers of a window: each layer's keys and values, in bytes, as floats would take 110 MB."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

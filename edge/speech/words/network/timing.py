@@ -20,11 +20,11 @@ def _running_median(values: np.ndarray) -> np.ndarray:
     return highest
 
 
-def fit(heads: Iterable[tuple[np.ndarray, np.ndarray]], steps: np.ndarray) -> np.ndarray:
-    """How well each token fits each step, from each head's queries (tokens, n) and keys. `steps` picks each's key."""
+def fit(heads: Iterable[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """How well each token fits each step, from each head's queries (tokens, n) and keys (n, steps)."""
     total = np.zeros((), np.float32)
     for queries, keys in heads:
-        attention = np.exp(log_chances((queries @ keys / queries.shape[1] ** 0.5)[:, steps]))
+        attention = np.exp(log_chances((queries / len(keys) ** 0.5) @ keys))
         total = total + _running_median((attention - attention.mean(axis=0)) / (attention.std(axis=0) + 1e-30))
     return total
 
