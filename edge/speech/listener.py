@@ -58,16 +58,19 @@ class Listener:
         if pieces:
             self._show(self._guess(pieces, spoken).words, pieces)
 
-    def end(self, meanwhile: Callable[[], object]) -> None:
-        """There is no more sound. Read the last of it, and call `meanwhile` while the recogniser is at work."""
+    def end(self) -> None:
+        """There is no more sound. The last of it is read from now on."""
         self._ended = True
         self.advance()
         self._reading.end()
-        meanwhile()
+
+    def wait(self) -> None:
+        """Until all is read."""
         self._reading.finish(lambda pieces, spoken: self._diariser.guess(Speech(pieces, spoken)))
 
     def finish(self, roles: Sequence[Role] | None) -> tuple[Speech, Attribution]:
         """`roles` is the user's word, in order of first speaking."""
+        self.wait()
         speech = Speech(self._pieces, self._spoken, self._samples, self._prompts_s())
         found = attribute(self._spoken, self._diariser.settle(speech), self._prompts_s(), roles)
         if self._pieces:

@@ -67,7 +67,9 @@ class Pipeline:
 
     def finish(self, visit: Visit) -> tuple[Interview, dict[str, float]]:
         track = self._track
-        self._listener.end(meter.preload)
+        self._listener.end()
+        meter.preload()  # while Whisper is busy
+        self._listener.wait()
         give_back_memory()
         with ThreadPoolExecutor(1) as beside:
             beside.submit(whisper.load, LANGUAGE_WHISPER)  # only now, as a core and the windows' memory are free

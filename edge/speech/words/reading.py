@@ -18,7 +18,7 @@ from shared.features.turns import FLUENCY_TASKS
 from shared.interview import Question
 from shared.interview.script import Script
 
-OnWindow = Callable[[Sequence[Piece], Sequence[Spoken]], None]
+OnWindow = Callable[[Sequence[Piece], Sequence[Spoken]], object]
 
 _SEEMS_OVER = 600  # frames of silence
 
