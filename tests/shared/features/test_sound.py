@@ -11,9 +11,9 @@ from pytest import approx
 
 import edge
 from edge.speech.audio.files import read_blocks
+from scripts.benchmarks.speech import phonation
 from shared.features.sound import analyse
 from shared.interview import SAMPLE_RATE
-from tests.shared.features import phonation
 from tests.shared.features.talk import measure_sound, voice
 
 PROMPTS = Path(edge.__file__).parent / "agent" / "prompts"
