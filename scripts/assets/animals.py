@@ -2,7 +2,9 @@
 
 Needs Debian's wordnet-base, and espeak-ng, which says what sounds like an animal.
 """
+# ruff: noqa: RUF001 - the phonetic alphabet is meant
 
+import gzip
 import re
 import subprocess
 import tomllib
@@ -15,14 +17,18 @@ from wordfreq import top_n_list
 
 from scripts.assets import wordnet
 from scripts.assets.roots import IRREGULAR, NOUNS, SENSES, with_s
+from shared.language import word_lists
+from shared.language.fluency import animal_sounds
 from shared.language.fluency.asides import LINKS, TALK
+from shared.language.fluency.likeness import sound_of
 from shared.language.text import tokens_of
-from shared.language.word_lists import ANIMALS, zipf
+from shared.language.word_lists import ANIMAL_NAMES, ANIMALS, zipf
 
-FOOD, SUBSTANCE = 13, 27  # WordNet's topics
+ARTIFACT, BODY, FOOD, PLANT, SUBSTANCE = 6, 8, 13, 20, 27  # WordNet's topics
 FAMILIAR_ZIPF = 3.2  # a word this common is known for its main sense, so that sense must be an animal
 
-HEARD_ZIPF = 2.6  # an animal this common is a likelier response than a word that sounds the same
+HEARD_ZIPF = 2.6  # an animal this common is a likelier response than any word that sounds the same
+LISTED_ZIPF = 2.0  # at least, for a name in animals.toml: people say those more than they write them
 OURS = tomllib.loads(Path(__file__).with_name("animals.toml").read_text(encoding="utf-8"))
 
 # The groups of a cluster: zoological kinds, and where an animal lives.
@@ -36,6 +42,28 @@ HABITATS = {
     "water": """fish aquatic_mammal crustacean cephalopod bivalve jellyfish starfish frog newt turtle crocodilian
         otter beaver penguin""",
 }
+
+# From the phonetic alphabet to the letters of `likeness.py`, in order.
+PHONES = (
+    ("j", "i"),
+    ("[əo]ʊ", "o"),
+    ("eɪ|ɛ", "e"),
+    ("t?ʃ", "S"),
+    ("d?ʒ", "j"),
+    ("[θð]", "T"),
+    ("ŋɡ?", "n"),
+    ("ɡ", "g"),
+    ("ɹ", "r"),
+    ("[ɾʔ]", "t"),
+    ("[ɪᵻ]", "i"),
+    ("ʊ", "u"),
+    ("[ɒɔ]", "o"),
+    ("[æɑɐʌəɚɜ]", "a"),
+    ("x", "k"),
+    ("[^a-zST]", ""),
+    (r"(.)\1", r"\1"),
+)
+ACCENTS = ("en-gb", "en-us")
 
 
 def names(text: str) -> list[str]:
@@ -112,22 +140,49 @@ def entries(sense_of: dict[str, str], lacking: Sequence[str]) -> dict[str, str]:
 
 
 def sounds(words: Sequence[str], accent: str) -> list[str]:
-    command = ["espeak-ng", "-q", "-x", "-v", accent]
+    command = ["espeak-ng", "-q", "--ipa", "-v", accent]
     said = subprocess.run(command, input=".\n".join(words), capture_output=True, text=True, check=True).stdout
-    return [re.sub("[', ]", "", line) for line in said.splitlines()]
+    return [re.sub("[ˈˌ ]", "", line) for line in said.splitlines()]
+
+
+def in_letters(sound: str) -> str:
+    for pattern, letter in PHONES:
+        sound = re.sub(pattern, letter, sound)
+    return sound
+
+
+@cache
+def our_names() -> set[str]:
+    texts = [*OURS["lacking"].values(), *OURS["same"], *OURS["same"].values()]
+    return {name for text in texts for name in names(text)}
+
+
+def commonness(form: str) -> float:
+    return max(zipf(form), LISTED_ZIPF * (form in our_names()))
+
+
+def is_everyday_thing(word: str) -> bool:
+    """As "key" and "crate" are. Said in a list, it is likelier an intrusion than a kea or a krait."""
+    meanings = SENSES.get(word) or SENSES.get(word.removesuffix("s"), [])
+    is_thing = any(NOUNS[first].topic in (ARTIFACT, BODY, FOOD, PLANT, SUBSTANCE) for first in meanings[:1])
+    return is_thing and zipf(word) >= FAMILIAR_ZIPF
 
 
 def sound_alikes(entry_of: dict[str, str]) -> dict[str, str]:
-    """The common words that a British or an American voice says as it says an animal."""
-    forms = [form for form, entry in entry_of.items() if zipf(entry) >= HEARD_ZIPF and zipf(form) and form.isalpha()]
+    """The words that a British or an American voice says as it says an animal which many people know."""
+    known = {entry for entry in entry_of.values() if commonness(entry) >= animal_sounds.FAMILIAR_ZIPF}
+    forms = [form for form, entry in entry_of.items() if entry in known and zipf(form) and form.isalpha()]
     forms.sort(key=zipf)  # of two animals that sound the same, the commoner wins
     taken = {*entry_of, *TALK, *LINKS}
-    words = [word for word in top_n_list("en", 40_000) if re.fullmatch("[a-z]{3,}", word) and word not in taken]
+    # Further down the list are misspellings of every sound, which marking weighs otherwise.
+    words = [*top_n_list("en", 40_000), *filter(animal_sounds.is_known_word, top_n_list("en", 100_000)[40_000:])]
+    words = [word for word in words if re.fullmatch("[a-z]{3,}", word) and word not in taken]
     found = dict(OURS["sound_alikes"])
-    for accent in ("en-gb", "en-us"):
+    for accent in ACCENTS:
         animal_of = dict(zip(sounds(forms, accent), forms, strict=True))
         spoken = zip(words, sounds(words, accent), strict=True)
-        found |= {word: entry_of[animal_of[sound]] for word, sound in spoken if sound in animal_of}
+        alike = {word: entry_of[animal_of[sound]] for word, sound in spoken if sound in animal_of}
+        found |= {word: name for word, name in alike.items() if zipf(name) >= HEARD_ZIPF or not is_everyday_thing(word)}
     return found
 
 
@@ -159,5 +214,16 @@ def rows() -> list[list[str]]:
     ]
 
 
+def name_rows(entry_of: dict[str, str]) -> list[list[str]]:
+    """Each way to say an animal, how common it is, and its sounds."""
+    plural = {form for name in entry_of for form in plurals(name) if form not in (name, entry_of.get(form))}
+    common = {form for form in plural if " " not in form and zipf(form) >= animal_sounds.FAMILIAR_ZIPF}
+    forms = sorted(set(entry_of) - (plural - common))
+    spoken = zip(forms, *(sounds(forms, accent) for accent in ACCENTS), strict=True)
+    return [[form, str(commonness(form)), *sorted({sound_of(form), *map(in_letters, said)})] for form, *said in spoken]
+
+
 if __name__ == "__main__":
     ANIMALS.write_bytes(wordnet.as_text(rows(), "animals"))
+    written = name_rows({form: animal.name for form, animal in word_lists.animals().items()})
+    ANIMAL_NAMES.write_bytes(gzip.compress(wordnet.as_text(written, "animals"), mtime=0))

@@ -21,7 +21,6 @@ from shared.interview import Interview, Word, rounded
 from shared.interview.measured import measured_part
 from shared.interview.script import Task
 from shared.language import tagger, word_lists
-from shared.language.fluency import animal_sounds
 
 LONGEST_STRETCH_S = 30  # bounds the memory that Praat needs
 
@@ -34,7 +33,7 @@ def preload() -> None:
         importlib.import_module(library)
     sentence_vectors.load()
     tagger.lexicon()
-    animal_sounds.familiar()
+    word_lists.zipf("word")
     word_lists.roots()
     word_lists.word_axes()
 

@@ -9,7 +9,7 @@ import numpy as np
 
 DATA = Path(__file__).parent / "data"
 ANIMALS, ROOTS, AXES = DATA / "animals.tsv", DATA / "roots.tsv.gz", DATA / "word_axes.npz"
-LEXICON = DATA / "lexicon.tsv.gz"
+LEXICON, ANIMAL_NAMES = DATA / "lexicon.tsv.gz", DATA / "animal_names.tsv.gz"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,13 @@ class Animal:
     groups: frozenset[str]  # of a cluster
     kinds: frozenset[str]  # what it is a kind of: "bird", "whale"
     sound_alikes: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class AnimalName:
+    text: str
+    zipf: float
+    sounds: tuple[str, ...]  # as it is spelt, and as British and American voices say it
 
 
 def _rows(text: str) -> list[list[str]]:
@@ -32,6 +39,13 @@ def animals() -> dict[str, Animal]:
         animal = Animal(name, *(frozenset(words.split()) for words in (groups, kinds, alikes.replace(",", " "))))
         found.update(dict.fromkeys(filter(None, [name, *forms.split(",")]), animal))
     return found
+
+
+@cache
+def animal_names() -> list[AnimalName]:
+    """The ways to say an animal, less the rare plurals."""
+    rows = _rows(gzip.decompress(ANIMAL_NAMES.read_bytes()).decode())
+    return [AnimalName(text, float(zipf), tuple(sounds)) for text, zipf, *sounds in rows]
 
 
 @cache

@@ -42,17 +42,20 @@ def named_in(text: str) -> str | None:
     return next((name for name in names if name in animals), None)
 
 
-def is_plain_noun(text: str) -> bool:
+def is_noun(text: str) -> bool:
     said = " ".join(tokens_of(text))
-    return lexicon().get(said, "").startswith("NN") and said in word_lists.roots() and word_lists.zipf(said) >= 3.3
+    return lexicon().get(said, "").startswith("NN") and said in word_lists.roots()
+
+
+def is_small_talk(text: str) -> bool:
+    return (TALK | LINKS).issuperset(tokens_of(text))
 
 
 def could_be_misheard(text: str) -> bool:
-    """Whether an utterance may be an animal's name. "Well" and "oh dear" are likelier just what they seem."""
+    """Whether an utterance may be an animal's name. "Oh dear" and "um" are likelier just what they seem."""
     said = tokens_of(text)
-    is_small_talk = (TALK | LINKS).issuperset(said) and (len(said) > 1 or said[0] in LINKS)
     hesitates = text.endswith("-") or any(map(is_filler, said))
-    return len(said) < LONGEST_NAME and not is_small_talk and not hesitates
+    return len(said) < LONGEST_NAME and not (is_small_talk(text) and len(said) > 1) and not hesitates
 
 
 def _listed(tokens: list[Token], at: int) -> tuple[str, int] | None:
@@ -98,9 +101,9 @@ def _variety(tokens: list[Token], at: int) -> tuple[str, int] | None:
     if not named or text in TALK | LINKS | NO_VARIETY or _is_in_talk(tokens, at):
         return None
     tag = lexicon().get(text, "NN")  # a word that is none is a variety misheard: "tiberian tiger"
-    is_noun = tag.startswith("NN") and not misspelt(text) and not _runs_on(tokens, at, named[1] + 1)
+    is_modifier = tag.startswith("NN") and not misspelt(text) and not _runs_on(tokens, at, named[1] + 1)
     is_wild = not {"pets", "farm"} & listed_as(named[0]).groups  # a "black cat" is only a cat
-    if is_name(text) or is_noun or text in VARIETIES or (text in COLOURS and is_wild):
+    if is_name(text) or is_modifier or text in VARIETIES or (text in COLOURS and is_wild):
         return f"{text} {named[0]}", named[1] + 1
     return None
 
@@ -119,6 +122,8 @@ def _misspelt_in_two(tokens: list[Token], at: int) -> tuple[str, int] | None:
 
 
 def _misspelt(tokens: list[Token], at: int) -> tuple[str, int] | None:
-    in_talk = not TALK.isdisjoint(around(tokens, at, -1, 1)) or (at > 0 and tokens[at - 1].text == "oh")
-    entry = None if in_talk and tokens[at].text in lexicon() else misspelt(tokens[at].text)
+    in_talk = not TALK.isdisjoint(around(tokens, at, -2, -1, 1)) or (at > 0 and tokens[at - 1].text == "oh")
+    before = "".join(around(tokens, at, -1))
+    is_described = lexicon().get(before) == "JJ" and before not in VARIETIES | COLOURS  # "a hot place"
+    entry = None if (in_talk or is_described) and tokens[at].text in lexicon() else misspelt(tokens[at].text)
     return (entry, 1) if entry else None

@@ -17,6 +17,7 @@ TALK = word_set("""
     twice just really very many much lots sorry dear god gosh goodness blank stuck hard difficult enough up out come
     comes mind time minute word words letter begin begins beginning start starts starting animal animals thing things
     name names sort sorts kind kinds type types course maybe wait hang next finished stop too here isn't thank thanks
+    better
 """)
 RECALLING = word_set("said say mentioned done had already")
 # Valid responses that are also the small change of talk, as in "that's probably all" and "things that fly".

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from shared.features.marking import mark_task
-from shared.language.word_lists import animals, roots, zipf
+from shared.language.fluency.likeness import Sounds, sound_of
+from shared.language.word_lists import animal_names, animals, roots, zipf
 from tests.shared.features.talk import TASKS, interview, measure, meter
 
 COMMON = """cow horse pig sheep donkey dog cat rabbit hamster mouse lion tiger bear elephant giraffe zebra monkey panda
@@ -57,6 +58,8 @@ def marks(question, text):
         ("Labradoodle, pit bull, bull, moggy, cat.", "ccccr"),
         ("Coy, yorki, see lion, lion, arma dillo, mere cat, tangaroo.", "ccccccc"),
         ("Ant eater, ant, anteater, guerrilla, cheater.", "ccrcc"),
+        ("Place, signet, petrol, crate.", "ccii"),
+        ("A hot place. That's the place. Brown hair.", "ic"),
         ("cow table sheep", "cc"),
         ("My mind's gone blank. Farm animals. My kid had one. It might be.", ""),
         ("Dog, [unintelligible] cat.", "cc"),
@@ -130,6 +133,19 @@ def test_the_word_lists():
     assert not {"man", "felis catus", "animal", "baby", "queen", "blue"} & set(animals())
     assert all(animal.name in animals() for animal in animals().values())
     assert all(root in roots() for root in roots().values())
+    assert {animal.name for animal in animals().values()} <= {name.text for name in animal_names()} <= set(animals())
+    assert all(sound_of(name.text) in name.sounds for name in animal_names())
+
+
+@given(st.text("abdegiklmnoprstu", min_size=1, max_size=12), st.text("abdegiklmnoprstu", min_size=1, max_size=12))
+def test_likeness_is_mutual_and_whole_only_for_the_same_sound(one, other):
+    (forth,), (back,) = Sounds([other]).likenesses(one), Sounds([one]).likenesses(other)
+    assert forth == approx(back, abs=1e-5) and (forth > 0.9999) == (one == other)
+
+
+def test_like_phones_count_as_less_of_a_difference():
+    voicing, place, manner = Sounds(["got", "pot", "mot"]).likenesses("kot")
+    assert voicing > place > manner
 
 
 def test_a_variety_has_the_cluster_of_its_animal():
