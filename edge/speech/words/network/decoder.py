@@ -110,7 +110,7 @@ class Decoder:
         for seat, each in enumerate(seated):
             given[f"sees_{seat}"] = np.where(each.sees, np.float32(0), np.float32(-1e30))[None, None]
             given |= {f"past_{seat}_{at}": part for at, part in enumerate(each.past or self._no_past)}
-            given |= each.memory.inputs(f"memory_{seat}")
+            given |= each.memory.inputs(f"memory_{seat}", len(each.tokens))
         logits, *rest = self._session.run(None, given)
         queries, present = rest[: self._layers], rest[self._layers :]
         own_logits = np.split(logits[0], np.cumsum([each.wanted for each in passes]))

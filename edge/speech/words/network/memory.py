@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from onnx import helper
+from onnx import TensorProto, helper
 
 from edge.speech.words.network.graph import ZERO, Layers, matrix_zero
 
-_PARTS = 5  # for each layer: the keys (heads, n, steps), their units, the values (heads, steps, n), theirs, their mean
+# For each layer, all (heads, 1, ...): the keys (n, steps), their units, what a query of zeros gives with them;
+# the values (steps, n), their units and their mean.
+_PARTS = 6
+_FEW = 6  # tokens, which go one at a time, because onnxruntime rearranges a whole matrix for more
 
 
 @dataclass(frozen=True)
@@ -18,37 +21,62 @@ class Memory:
 
     @classmethod
     def empty(cls, layers: int, heads: int, size: int) -> "Memory":
-        keys, units = np.full((heads, size, 1), matrix_zero()), np.zeros((heads, 1, size), np.float32)
-        return cls([keys, units[..., :1].copy(), keys.reshape(units.shape), units, units] * layers, np.ones(1, int))
+        shapes = [(size, 1), (1, 1), (1, 1), (1, size), (1, size), (1, size)]
+        layer = [np.zeros((heads, 1, *shape), kind) for shape, kind in zip(shapes, _kinds(), strict=True)]
+        return cls(layer * layers, np.ones(1, int))
 
     def keys(self, layer: int, head: int) -> np.ndarray:
         """(n, steps), less their mean, which attention ignores."""
-        keys, units = self.parts[_PARTS * layer :][:2]
-        return (keys[head].astype(np.float32) - matrix_zero()) * units[head]
+        keys, units = (part[head, 0] for part in self.parts[_PARTS * layer :][:2])
+        return (keys.astype(np.float32) - matrix_zero()) * units
 
-    def inputs(self, name: str) -> dict[str, np.ndarray]:
+    def inputs(self, name: str, tokens: int) -> dict[str, np.ndarray]:
         """For a graph that has `recalled` by this name."""
-        return {name: np.log(self.counts, dtype=np.float32)} | {f"{name}_{at}": p for at, p in enumerate(self.parts)}
+        heads, _, size, _ = self.parts[0].shape
+        rows = (tokens, 1) if 0 < tokens <= _FEW else (1, tokens)
+        return {
+            f"{name}_log_counts": np.log(self.counts, dtype=np.float32),
+            f"{name}_queries": np.array([heads, *rows, size], np.int64),  # their shape
+            f"{name}_units": np.array([heads, *rows, 1], np.int64),
+            **{f"{name}_{at}": part for at, part in enumerate(self.parts)},
+        }
+
+
+def _kinds() -> list[np.dtype]:
+    byte, number = matrix_zero().dtype, np.dtype(np.float32)
+    return [byte, number, np.dtype(np.int32), byte, number, number]
 
 
 def remembered(graph: Layers, keys: str, values: str) -> list[str]:
     """One layer's parts."""
-    parts: list[str] = []
-    for part, order, steps_axis in ((keys, [1, 2, 0], 2), (values, [1, 0, 2], 1)):
-        part = graph("Transpose", graph.by_head(part), perm=order)
-        mean = graph("ReduceMean", part, axes=[steps_axis])
-        parts += graph.scaled(graph("Sub", part, mean), 1, matrix_zero())
-    return [*parts, mean]
+
+    def rounded(x: str, order: list[int], steps_axis: int) -> tuple[str, str, str]:
+        x = graph("Transpose", graph("Unsqueeze", graph.by_head(x), [0]), perm=order)
+        mean = graph("ReduceMean", x, axes=[steps_axis])
+        return *graph.scaled(graph("Sub", x, mean), 2, matrix_zero()), mean
+
+    keys, units, _ = rounded(keys, [2, 0, 3, 1], 3)
+    zeros = graph("Expand", ZERO, [1, graph.width // graph.heads])
+    return [keys, units, graph("MatMulInteger", zeros, keys, "", matrix_zero()), *rounded(values, [2, 0, 1, 3], 2)]
 
 
 def recalled(graph: Layers, name: str, layer: int, queries: str, units: str) -> str:
     """Attention, from queries (heads, tokens, n) in bytes. A share too small for a byte goes to the values' mean."""
-    zero = matrix_zero()
     names = (f"{name}_{_PARTS * layer + at}" for at in range(_PARTS))
-    kinds = [helper.np_dtype_to_tensor_dtype(np.dtype(each)) for each in (zero.dtype, "f", zero.dtype, "f", "f")]
-    keys, key_units, values, value_units, mean = map(graph.takes, names, kinds)
-    fits = graph("MatMulIntegerToFloat", queries, keys, units, key_units, ZERO, zero)
-    shares = graph("Softmax", graph("Add", fits, graph.takes(name)))
-    unit = graph("Div", graph("ReduceMax", shares, axes=[2]), np.float32(255))
+    keys, key_units, base, values, value_units, mean = map(
+        graph.takes, names, map(helper.np_dtype_to_tensor_dtype, _kinds())
+    )
+
+    def worth(sums: str, across: str, down: str) -> str:
+        return graph("Mul", graph("Mul", graph("Cast", sums, to=TensorProto.FLOAT), across), down)
+
+    queries, units = (
+        graph("Reshape", x, graph.takes(f"{name}_{part}", TensorProto.INT64), allowzero=1)
+        for x, part in ((queries, "queries"), (units, "units"))
+    )
+    fits = worth(graph("Sub", graph("MatMulInteger", queries, keys, "", matrix_zero()), base), key_units, units)
+    shares = graph("Softmax", graph("Add", fits, graph.takes(f"{name}_log_counts")))
+    unit = graph("Div", graph("ReduceMax", shares, axes=[3]), np.float32(255))
     shares = graph("QuantizeLinear", graph("Div", shares, unit), np.float32(1))
-    return graph("Add", graph("MatMulIntegerToFloat", shares, values, unit, value_units, "", zero), mean)
+    heard = graph("Add", worth(graph("MatMulInteger", shares, values, "", matrix_zero()), value_units, unit), mean)
+    return graph("Reshape", heard, [graph.heads, -1, graph.width // graph.heads])
