@@ -15,6 +15,7 @@ from edge.commands import (
     transcript,
 )
 from shared.runtime.command import new_app, run
+from shared.runtime.memory import keep_heap_small
 
 app = new_app("Interview a patient, measure their speech and score it, offline. A research tool, not a medical device.")
 for command in (listen, analyse, mend, predict, demo, doctor, recover, transcript, cohort, forget, models, site):
@@ -22,4 +23,5 @@ for command in (listen, analyse, mend, predict, demo, doctor, recover, transcrip
 
 
 def main() -> None:
+    keep_heap_small()
     run(app, extra="edge")

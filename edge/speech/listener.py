@@ -59,18 +59,14 @@ class Listener:
             self._show(self._guess(pieces, spoken).words, pieces)
 
     def end(self) -> None:
-        """There is no more sound. The last of it is read from now on."""
+        """There is no more sound. The last of it is read from now until `finish` returns."""
         self._ended = True
         self.advance()
         self._reading.end()
 
-    def wait(self) -> None:
-        """Until all is read."""
-        self._reading.finish(lambda pieces, spoken: self._diariser.guess(Speech(pieces, spoken)))
-
     def finish(self, roles: Sequence[Role] | None) -> tuple[Speech, Attribution]:
         """`roles` is the user's word, in order of first speaking."""
-        self.wait()
+        self._reading.finish(lambda pieces, spoken: self._diariser.guess(Speech(pieces, spoken)))
         speech = Speech(self._pieces, self._spoken, self._samples, self._prompts_s())
         found = attribute(self._spoken, self._diariser.settle(speech), self._prompts_s(), roles)
         if self._pieces:

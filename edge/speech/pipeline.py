@@ -13,12 +13,11 @@ from edge.speech.listener import Listener, OnWords
 from edge.speech.pieces import segmentation
 from edge.speech.setup import Hints, SpeechSettings
 from edge.speech.timeline import joined, with_pauses
-from edge.speech.versions import LANGUAGE_WHISPER
 from edge.speech.voices import voice_model
 from edge.speech.voices.diariser import Diariser
 from edge.speech.voices.outside_turns import GivenTurns, PyannoteTurns
 from edge.speech.voices.speakers import Speakers
-from edge.speech.words import whisper
+from edge.speech.words import language, whisper
 from edge.speech.words.reading import Reading
 from shared.features import meter
 from shared.interview import MEASURED_ROLES, SAMPLE_RATE, Event, Interview, Segment, Visit, Word, rounded
@@ -31,9 +30,14 @@ def preload(settings: SpeechSettings) -> None:
         recogniser = beside.submit(whisper.load, settings.recipe.whisper)
         segmentation.session()
         voice_model.load(settings.recipe.voice_model)
-        whisper.load(LANGUAGE_WHISPER)
-        meter.preload()
+        _preload_last_stages()
         recogniser.result()
+
+
+def _preload_last_stages() -> None:
+    language.load()
+    meter.preload()
+    give_back_memory()
 
 
 def _diariser(track: Soundtrack, settings: SpeechSettings, hints: Hints) -> Diariser:
@@ -68,12 +72,8 @@ class Pipeline:
     def finish(self, visit: Visit) -> tuple[Interview, dict[str, float]]:
         track = self._track
         self._listener.end()
-        meter.preload()  # while Whisper is busy
-        self._listener.wait()
-        give_back_memory()
-        with ThreadPoolExecutor(1) as beside:
-            beside.submit(whisper.load, LANGUAGE_WHISPER)  # only now, as a core and the windows' memory are free
-            speech, found = self._listener.finish(self._hints.roles)
+        _preload_last_stages()  # while Whisper is busy
+        speech, found = self._listener.finish(self._hints.roles)
         played = (Segment(rounded(start_s), rounded(end_s), "agent") for start_s, end_s in track.played())
         interview = Interview(
             visit,

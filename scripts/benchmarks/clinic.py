@@ -39,6 +39,7 @@ from scripts.whole_audio import read_whole
 from shared.interview import SAMPLE_RATE, read_interview, rounded
 from shared.interview.measured import measured_part
 from shared.interview.script import read_script
+from shared.runtime.memory import keep_heap_small
 
 MINUTE = 60 * SAMPLE_RATE
 SILENT_MINUTES = 6
@@ -170,6 +171,7 @@ def long_interview(minutes: int) -> Iterator[Item]:
 
 
 def hour(out: Path, model: Path | None, minutes: int) -> None:
+    keep_heap_small()  # as `edge` does
     settings = settings_for(model)
     claim, spool = begin(out, "hour", read_sample().visit, settings)
     for item in long_interview(minutes):

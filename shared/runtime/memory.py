@@ -1,15 +1,19 @@
 """Keep glibc from hoarding freed memory."""
 
 import ctypes
+import os
 import platform
 
-_M_ARENA_MAX = -8
+# Each setting's variable, its number for `mallopt`, and its value.
+_SMALL_HEAP = ("MALLOC_ARENA_MAX", -8, 1), ("MALLOC_MMAP_THRESHOLD_", -3, 1 << 20)
 
 
-def share_one_heap() -> None:
-    """With a heap for each thread, each keeps the most that it ever needed. Call it before threads start."""
+def keep_heap_small() -> None:
+    """For this process and its children. A heap keeps the most that it ever held, so have one, with no large array."""
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        for variable, number, value in _SMALL_HEAP:
+            os.environ[variable] = str(value)
+            ctypes.CDLL(None).mallopt(number, value)
 
 
 def give_back_memory() -> None:

@@ -8,9 +8,6 @@ import numpy as np
 import onnxruntime
 from onnxruntime import GraphOptimizationLevel, OrtAllocatorType, OrtArenaCfg, OrtMemoryInfo, OrtMemType, OrtValue
 
-from shared.runtime.memory import share_one_heap
-
-share_one_heap()
 onnxruntime.create_and_register_allocator(
     OrtMemoryInfo("Cpu", OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, OrtMemType.DEFAULT),
     OrtArenaCfg({"initial_chunk_size_bytes": 1 << 28, "max_dead_bytes_per_chunk": 1 << 16}),

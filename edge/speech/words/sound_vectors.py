@@ -9,7 +9,7 @@ from edge.speech.words.network.encoder import STEP
 
 def embed(identity: str, audio: np.ndarray) -> np.ndarray:
     """The mean state over the sound."""
-    return whisper.load(identity).encode(audio)[0][: len(audio) // FRAME // STEP].mean(axis=0)
+    return whisper.load(identity).network.encode(audio)[0][: len(audio) // FRAME // STEP].mean(axis=0)
 
 
 def width(identity: str) -> int:

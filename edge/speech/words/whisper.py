@@ -3,30 +3,25 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
 
 import numpy as np
 import tokenizers
-from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 
-from edge.speech.audio.spectrum import power
 from edge.speech.frames import FRAME
 from edge.speech.words.network import timing
-from edge.speech.words.network.decoder import SEATS, Decoder, Pass, Step
-from edge.speech.words.network.encoder import STEP, Encoder
-from edge.speech.words.network.engine import Decoding, Engine
+from edge.speech.words.network.decoder import SEATS, Pass, Step
+from edge.speech.words.network.encoder import STEP
+from edge.speech.words.network.engine import Decoding
 from edge.speech.words.network.memory import Memory
 from edge.speech.words.network.search import greedy, log_chances, widely
 from edge.speech.words.network.stored import Stored
+from edge.speech.words.network.whole import Network
 from edge.speech.words.recogniser import Recognised, Transcript
 from edge.speech.words.whisper_source import weights
-from shared.interview import SAMPLE_RATE
-from shared.runtime.memory import give_back_memory
-from shared.runtime.threads import threads
 
 _LEAD = 7  # frames by which attention runs ahead of the sound
 _LONGEST_STYLE = 200  # tokens, which leaves the text its half of the decoder's 448 places
@@ -45,22 +40,18 @@ def _sounded(words: list[Recognised]) -> list[Recognised]:
 
 
 class Whisper:
+    readers = SEATS
+
     def __init__(self, identity: str) -> None:
-        self.readers, workers = SEATS, min(threads(), 2)
         folder = weights(identity)
         stored, config = Stored(folder / "model.bin"), json.loads((folder / "config.json").read_bytes())
-        with ThreadPoolExecutor(1) as beside:
-            decoder = beside.submit(Decoder, stored, threads() // workers)
-            self._encoder, self.engine = Encoder(stored, threads() // workers), Engine(decoder.result(), workers)
-        give_back_memory()
+        self.network = Network(stored)
         # A search mends base.en's slips, but only makes small.en skip more.
         self.beams = 2 if len(stored.layers("encoder")) <= 6 else 1
         self.alignment_heads: list[list[int]] = config["alignment_heads"]
-        self._languages: list[int] = config.get("lang_ids") or []
         vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-        (size, self.width), bands = stored["decoder/embeddings/weight"].shape, stored["encoder/conv1/weight"].shape[1]
+        size, self.width = stored["decoder/embeddings/weight"].shape
         self.tokenizer = Tokenizer(vocabulary, size >= 51865, "transcribe", "en")  # the English ones have a token less
-        self._filters = FeatureExtractor.get_mel_filters(SAMPLE_RATE, 400, bands).astype(np.float32)
         self.first_token = cache(lambda text: self.tokenizer.encode(f" {text}")[0])
         # Numbers are written as they are said, so that they count as the words that they are.
         numerals = [index for token, index in vocabulary.get_vocab().items() if _NUMERAL.fullmatch(token)]
@@ -69,23 +60,7 @@ class Whisper:
         self.barred[0, config.get("suppress_ids_begin") or []] = -np.inf
 
     def take_in(self, audio: np.ndarray, draft: str = "") -> "_Clip":
-        return _Clip(self, self.encode(audio)[1], len(audio) // FRAME, [self.tokenizer.encode(f" {draft}")])
-
-    def encode(self, audio: np.ndarray) -> tuple[np.ndarray, Memory]:
-        """The states of the sound and its padding, and the decoder's memory of them."""
-        mel = np.log10(self._filters @ power(audio).T + np.float32(1e-10))
-        floor = max(mel.max(initial=-10) - 8, np.float32(-10))
-        return self.engine.run(lambda: self._encoder((np.maximum(mel, floor) + 4) / 4, float(floor + 4) / 4))
-
-    def languages(self, audio: np.ndarray) -> dict[str, float]:
-        """The chance of each language, by its code. Only a multilingual Whisper can tell."""
-        step = self.engine.decode(_once(Pass.opening(self.encode(audio)[1], [self.tokenizer.sot], 1)))
-        codes = (self.tokenizer.tokenizer.id_to_token(token).strip("<|>") for token in self._languages)
-        return dict(zip(codes, np.exp(log_chances(step.logits[0, self._languages])).tolist(), strict=True))
-
-
-def _once(only: Pass) -> Decoding[Step]:
-    return (yield only)
+        return _Clip(self, self.network.encode(audio)[1], len(audio) // FRAME, [self.tokenizer.encode(f" {draft}")])
 
 
 @dataclass(frozen=True)
@@ -99,7 +74,7 @@ class _Clip:
 
     def transcribe(self, style: str) -> Transcript:
         if style not in self._done:
-            found, speech = self.whisper.engine.decode(self._search(style))
+            found, speech = self.whisper.network.decode(self._search(style))
             tokens = [token for token in found if token < self.whisper.tokenizer.eot]
             if (key := tuple(tokens)) not in self._words:
                 self._words[key] = self._timed(tokens) if tokens else []
@@ -132,7 +107,7 @@ class _Clip:
         return [*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]
 
     def _read(self, style: str, *texts: Sequence[int]) -> Step:
-        return self.whisper.engine.decode(_once(Pass.opening(self.memory, self._opening(style), 1, *texts)))
+        return self.whisper.network.read(Pass.opening(self.memory, self._opening(style), 1, *texts))
 
     def _chances(self, step: Step, *texts: Sequence[int]) -> Iterator[np.ndarray]:
         """Of each token of the `texts` that were read, among the tokens of text."""

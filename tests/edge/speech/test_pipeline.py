@@ -14,8 +14,8 @@ from edge.capture.demo import SAMPLE_AUDIO
 from edge.interviews.hearing import replay
 from edge.speech.audio.files import read_blocks
 from edge.speech.timeline import swap_roles
+from edge.speech.words.network.whole import Network
 from edge.speech.words.reading import Reading
-from edge.speech.words.whisper import Whisper
 from edge.store.folder import read_features
 from scripts.benchmarks.speech import scores
 from scripts.benchmarks.speech.references import read_references
@@ -79,14 +79,14 @@ def test_block_sizes_and_a_running_transcript_change_nothing(run, audio, whole, 
 
 
 def test_the_number_of_numpys_threads_changes_nothing_that_whisper_sees(run, audio, monkeypatch):
-    seen, encode = [], Whisper.encode
+    seen, encode = [], Network.encode
 
     def spy(*arguments):
         encoded = encode(*arguments)
         seen[-1].add(encoded[0].tobytes())
         return encoded
 
-    monkeypatch.setattr(Whisper, "encode", spy)
+    monkeypatch.setattr(Network, "encode", spy)
     for count in (1, 2):
         seen.append(set())
         with threadpool_limits(count, "blas"):

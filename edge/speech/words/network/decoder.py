@@ -56,7 +56,7 @@ def _apart(texts: Sequence[Sequence[int]]) -> np.ndarray:
 
 
 class Decoder:
-    def __init__(self, stored: Stored, threads: int) -> None:
+    def __init__(self, stored: Stored, threads: int, tokens: slice) -> None:
         graph = Layers(stored, "decoder")
         self._places = stored["decoder/position_encodings/encodings"]
         self._embeddings, self._steps = stored.rounded("decoder/embeddings/weight")
@@ -93,7 +93,7 @@ class Decoder:
             )
             x = graph.feed_forward(graph.added(x, joined, f"{name}/linear_2"), layer)
         x = graph("Gather", x, graph.takes("wanted", TensorProto.INT64), axis=1)
-        logits = graph.product(graph.in_bytes(graph.normalised(x, "decoder")), "decoder/projection")
+        logits = graph.product(graph.in_bytes(graph.normalised(x, "decoder")), "decoder/projection", tokens)
         self._session = graph.session([logits, *queries, *(name for own in present for name in own)], threads)
 
     def __call__(self, passes: Sequence[Pass]) -> list[Step]:
