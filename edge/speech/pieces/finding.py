@@ -12,16 +12,16 @@ from edge.speech.frames import FRAME
 from edge.speech.pieces.edges import MIN_PAUSE, runs, smooth
 from edge.speech.pieces.segmentation import activity
 
-_LIKELY, _SURE, CERTAIN = 0.4, 0.7, 0.92  # chances of speech
+_LIKELY, _SURE_IF_LOUD, _SURE, CERTAIN = 0.4, 0.6, 0.7, 0.92  # chances of speech
 _SHORTEST_ANSWER = 20  # frames
 _OVER_NOISE_DB, _SOFT_DB, _SOFTEST_DB = 8, 12, 36  # the last two are under the window's peak
 
 
-def _around(chance: np.ndarray, least: float) -> np.ndarray:
+def _around(chance: np.ndarray, least: float | np.ndarray) -> np.ndarray:
     """The chance in each stretch of likely speech that reaches `least`, and 0 elsewhere."""
-    kept = np.zeros_like(chance)
+    kept, reaches = np.zeros_like(chance), chance > least
     for start, end in runs(chance > _LIKELY):
-        if chance[start:end].max() > least:
+        if reaches[start:end].any():
             kept[start:end] = chance[start:end]
     return kept
 
@@ -54,7 +54,8 @@ def find_speech(
     here get no words later.
     """
     (chance,), (voices,) = activity(audio[None])
-    chance = _around(chance, _SURE)
+    # The model is never sure of a lone syllable. One as loud as the talk is no breath, so Whisper may judge it.
+    chance = _around(chance, np.where(decibels(level) > decibels(level).max() - _SOFT_DB, _SURE_IF_LOUD, _SURE))
     if audible.all() or not (soft := _soft_sounds(level, audible, chance))[wanted].any():
         return chance, voices
     (again,), (soft_voices,) = activity(_levelled(audio)[None])

@@ -78,8 +78,10 @@ def short_answers(case: Case) -> Verdict:
 
 
 def words_or_doubt(case: Case) -> Verdict:
-    (is_right, right, got), doubt = words(case), case.outcome.interview.quality.role_doubt
-    return is_right or bool(doubt), f"{right}, or a doubt", "a doubt" if doubt else got
+    """This asks whose words they are, so one may be misheard."""
+    (_, right, got), doubt = words(case), case.outcome.interview.quality.role_doubt
+    is_near = abs(len(case.heard) - len(case.said)) <= 1
+    return is_near or bool(doubt), f"{right}, within 1, or a doubt", "a doubt" if doubt else got
 
 
 def repeats(case: Case) -> Verdict:

@@ -5,7 +5,7 @@ python -m scripts.benchmarks.speech.recast DATA OUT [--seed N]
 
 import re
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
@@ -17,7 +17,7 @@ from edge.transcripts import textgrid
 from edge.transcripts.formats import read_transcript
 from edge.transcripts.passage import Media, Passage
 from scripts.benchmarks.speech.lists import write_take
-from scripts.benchmarks.speech.phonation import whispered
+from scripts.benchmarks.speech.phonation import LENGTH, whispered
 from scripts.benchmarks.speech.voices import voice_of
 from scripts.simulator.recording import Line, Take
 from scripts.simulator.sounds import at_level
@@ -35,17 +35,21 @@ CODES = (("PAR1", "PAR0"), ("SP02", "SP01"), ("PAR2", "PAR1"))
 FRAGMENTS = ("&+{}", "&{}", "&~{}")
 SILENCES = (("sil", "sp"), ("<eps>", "<sil>"), ("SIL", "[noise]"))
 
+Change = Callable[[np.ndarray], np.ndarray]
 
-def acted(script: Sequence[Passage], voices: Sequence[str], is_whispered: bool, rng: np.random.Generator) -> Take:
-    """The same words after the same silences."""
+
+def whisper_of(sound: np.ndarray) -> np.ndarray:
+    return 0.5 * whispered(np.pad(sound, LENGTH), np.random.default_rng(len(sound)))
+
+
+def acted(script: Sequence[Passage], voices: Sequence[str], changes: Mapping[str, Change]) -> Take:
+    """The same words after the same silences. `changes` alter the sound of some roles."""
     take, end_s = Take(), 0.0
     for line in script:
         take.wait(line.start_s - end_s)
         voice, end_s = voice_of(voices[ROLES.index(line.speaker)]), line.end_s
         sound = np.concatenate([voice.say(sentence) for sentence in re.split("(?<=[.?]) ", line.text)])
-        if is_whispered and line.speaker == "patient":
-            sound = 0.5 * whispered(np.pad(sound, 480), rng)
-        take.say(sound, cast(Role, line.speaker), line.text, "")
+        take.say(changes.get(line.speaker, np.asarray)(sound), cast(Role, line.speaker), line.text, "")
     take.wait(1)
     return take
 
@@ -71,13 +75,12 @@ def write_aligned(path: Path, take: Take, silences: tuple[str, str]) -> None:
     textgrid.write(path, passages, Media(path.stem, take.now_s))
 
 
-def write_tracks(path: Path, source: Path, lines: Sequence[Line]) -> None:
-    """Each speaker on a track of their own."""
-    options = []
-    for track, role in enumerate(ROLES[:2]):
-        spans = "+".join(f"between(t,{line.start_s - 0.3},{line.end_s + 0.3})" for line in lines if line.role == role)
-        options += ["-map", "0", f"-filter:a:{track}", f"asetnsamples=160,volume='0.02+0.98*({spans})':eval=frame"]
-    subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", str(source), *options, str(path)], check=True)
+def write_tracks(path: Path, script: Sequence[Passage], voices: Sequence[str], rng: np.random.Generator) -> None:
+    """Each speaker on a track of their own, where the other is faint."""
+    tracks = [acted(script, voices, {other: lambda sound: 0.02 * sound}) for other in ROLES[:2]]
+    stereo = np.stack([take.in_a_room(voice_of(voices[0]).level_db, rng) for take in tracks], axis=1)
+    command = f"ffmpeg -v error -y -f f32le -ar {SAMPLE_RATE} -ac 2 -i - -filter_complex channelsplit".split()
+    subprocess.run([*command, path], input=stereo.tobytes(), check=True)
 
 
 def main(data: Path, out: Path, seed: int = 0) -> None:
@@ -85,12 +88,13 @@ def main(data: Path, out: Path, seed: int = 0) -> None:
     for number, voices in enumerate(CASTS):
         rng, folder, takes = np.random.default_rng([seed, number]), out / voices[0], {}
         for script in sorted((data / "cases").glob("*.tsv")):
-            takes[script.stem] = acted(read_transcript(script), voices, script.stem == "whispered", rng)
+            changes = {"patient": whisper_of} if script.stem == "whispered" else {}
+            takes[script.stem] = acted(read_transcript(script), voices, changes)
             write_take(folder / f"{script.stem}.flac", takes[script.stem], voice_of(voices[0]), rng)
         slow, sound = takes["slow"], read_whole(folder / "slow.flac")
         talk = np.resize(np.concatenate([read_whole(path) for path in readers[20 * number :][:10]]), len(sound))
         soundfile.write(folder / "slow-television.flac", sound + at_level(talk, TELEVISION_DB), SAMPLE_RATE)
-        write_tracks(folder / "slow-two-tracks.mp4", folder / "slow.flac", slow.lines)
+        write_tracks(folder / "slow-two-tracks.mp4", read_transcript(data / "cases" / "slow.tsv"), voices, rng)
         untitled = {role: (code, "Participant") for role, code in zip(ROLES, CODES[number], strict=False)}
         write_chat(folder / "slow-two-participants.cha", slow.lines, untitled)
         titled = {"patient": ("PAR", "Participant"), "agent": ("INV", "Investigator")}

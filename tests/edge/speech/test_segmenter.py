@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from edge.speech.pieces import finding
 from edge.speech.pieces.edges import runs
 from edge.speech.pieces.segmenter import Segmenter
 
@@ -47,3 +48,12 @@ def test_a_soft_word_between_loud_questions_is_found(said, spliced, name, softer
     middle = 145 + len(question) // 160
     pieces = pieces_of(spliced(0.5, question, 0.8, word, 0.8, question, 0.5))
     assert any(piece.start < middle < piece.end and piece.frames < 60 for piece in pieces)
+
+
+@pytest.mark.parametrize(("gain", "is_found"), [(1, True), (0.1, False)])
+def test_a_lone_syllable_that_the_model_half_believes_is_kept_if_it_is_loud(said, spliced, monkeypatch, gain, is_found):
+    chance = np.repeat([0.99, 0, 0.65, 0], [300, 200, 20, 480])
+    monkeypatch.setattr(finding, "activity", lambda windows: (chance[None], np.tile(chance[:, None], (1, 1, 3))))
+    question = said("school")[: 300 * 160]
+    pieces = pieces_of(spliced(question, 5 - len(question) / 16_000, gain * question[1600:4800], 3))
+    assert any(piece.start < 510 < piece.end for piece in pieces) == is_found
