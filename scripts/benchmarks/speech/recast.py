@@ -79,7 +79,7 @@ def write_tracks(path: Path, script: Sequence[Passage], voices: Sequence[str], r
     """Each speaker on a track of their own, where the other is faint."""
     tracks = [acted(script, voices, {other: lambda sound: 0.02 * sound}) for other in ROLES[:2]]
     stereo = np.stack([take.in_a_room(voice_of(voices[0]).level_db, rng) for take in tracks], axis=1)
-    command = f"ffmpeg -v error -y -f f32le -ar {SAMPLE_RATE} -ac 2 -i - -filter_complex channelsplit".split()
+    command = f"ffmpeg -v error -y -f f32le -ar {SAMPLE_RATE} -ac 2 -i - -filter_complex channelsplit -ac 1".split()
     subprocess.run([*command, path], input=stereo.tobytes(), check=True)
 
 
