@@ -35,7 +35,7 @@ def time_edge(clip: Path, out: Path, times: Times) -> None:
 def time_trainer(people: int, times: Times) -> None:
     write_table("made", people, seed=people)
     with times.of("`read_table`"):
-        table = trainer.read_table("made.csv")
+        table = trainer.read_table("made.csv", ignore=["MMSE"])
     with times.of("`Classifier.fit`"):
         classifier = trainer.Classifier().fit(table.values, table.labels)
     with times.of("`Classifier.predict`"):
