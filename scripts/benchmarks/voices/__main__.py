@@ -18,6 +18,7 @@ from edge.speech.voices.speakers import Speakers
 from edge.speech.voices.voice_model_source import resolve
 from edge.speech.words.whisper_source import from_identity
 from scripts.benchmarks.voices.cast import Part
+from scripts.benchmarks.voices.interviews import SCANT, TWINS
 from scripts.benchmarks.voices.scene import Talk
 from scripts.benchmarks.voices.scores import Score, score
 from scripts.benchmarks.voices.talks import CACHE, TAKES, soundtrack, talks
@@ -36,11 +37,12 @@ def judged(talk: Talk, speech: Speech, model: voice_models.VoiceModel, count: in
 
 def _trials(talk: Talk, *, miscounted: bool) -> Iterator[tuple[list[str], int | None]]:
     """The rows to which the talk adds, and the count of voices that is given."""
-    voices, is_twin = {turn.voice for turn in talk.truth}, talk.kind.startswith("twin")
+    voices, is_twin = {turn.voice for turn in talk.truth}, talk.kind in TWINS
     if talk.kind in ("television", "terse calls"):  # with a television, withholding is right whoever has the words
         yield [talk.kind], None
         return
-    family = "real" if talk.is_real else "twins" if is_twin else "interviews" if "patient" in voices else "splices"
+    made_up = "scant" if talk.kind in SCANT else "interviews" if "patient" in voices else "splices"
+    family = "real" if talk.is_real else "twins" if is_twin else made_up
     yield [f"**{family}**", f"{family}: {talk.kind}"], None
     if miscounted and "patient" in voices and not is_twin:
         heard = len(voices) - bool(talk.log)

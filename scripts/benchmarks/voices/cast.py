@@ -7,7 +7,7 @@ import numpy as np
 
 Part = Literal["fit", "tune", "aside"]
 
-FLITE = ("slt", "rms", "awb")  # the other synthetic voices are Piper's
+FLITE = ("slt", "rms", "awb", "kal16")  # the other synthetic voices are Piper's
 SYNTHETIC: dict[Part, tuple[str, ...]] = {
     "tune": ("ljspeech", "john", "kristin", "norman"),
     "aside": ("cori", "bryce", *FLITE),

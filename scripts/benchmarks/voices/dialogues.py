@@ -14,7 +14,8 @@ Said = tuple[str, str]  # who speaks, and the text
 
 class Writer:
     def __init__(self, part: Part, rng: np.random.Generator) -> None:
-        self._lines = tomllib.loads(Path(__file__).with_name(f"{part}.toml").read_text(encoding="utf-8"))
+        wordings = sorted(Path(__file__).with_name("wordings").glob(f"{part}-*.toml"))
+        self._lines = tomllib.loads(wordings[rng.integers(len(wordings))].read_text(encoding="utf-8"))
         self._rng = rng
 
     def _one(self, choices: str) -> str:
@@ -69,6 +70,14 @@ class Writer:
             yield "agent", self._one(topic["ask"])
             yield from theirs + own if self._rng.random() < first else own + theirs
 
+    def answered_for(self) -> Iterator[Said]:
+        """The companion gives every answer, and speaks only of "I" and "we". The patient gets in a word or two."""
+        places = self._rng.permutation(5)[: self._rng.integers(1, 3)]
+        for at, topic in enumerate(self._topics(5)):
+            yield "agent", self._one(topic["ask"])
+            yield from [("patient", self._one(topic["short"]))] * (at in places)
+            yield "companion", topic["for_them"]
+
     def history(self) -> Iterator[Said]:
         """The interviewer also turns to the companion."""
         own = [
@@ -104,6 +113,8 @@ DIALOGUES: dict[str, Callable[[Writer], Iterator[Said]]] = {
     "one word": Writer.one_word,
     "one word, echoed": partial(Writer.one_word, echoed=True),
     "two answers": partial(Writer.one_word, answers=2),
+    "one answer": partial(Writer.one_word, answers=1),
+    "answered for": Writer.answered_for,
     "spoken for": partial(Writer.one_word, answers=3, helped=True),
     "talkative companion": Writer.accompanied,
     "companion first": partial(Writer.accompanied, first=0.6),

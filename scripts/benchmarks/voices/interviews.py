@@ -32,15 +32,20 @@ class Setting:
 KINDS = {
     **{name: Setting(name) for name in DIALOGUES},
     "quick turns": Setting("plain"),
+    "quick turns, one word": Setting("one word"),
     "television": Setting("plain"),
     "samples": Setting("talkative companion", sampled=("patient", "companion")),
     "late companion, no sample": Setting("late companion", sampled=("patient",)),
+    "answered for, one sample": Setting("answered for", sampled=("patient",)),
     "twin: interviewer": Setting("plain", "agent"),
     "twin: interviewer, one word": Setting("one word", "agent"),
     "twin: companion": Setting("talkative companion", "companion"),
     "twin: late companion, no sample": Setting("late companion", "companion", ("patient",)),
     "whole visit": Setting("late companion", tasks=("test", "encouraged list", "picture")),
 }
+# These often go wrong, so twice as many are made, to show how often that is noticed.
+SCANT = ("one answer", "two answers", "answered for", "answered for, one sample", "quick turns, one word")
+TWINS = tuple(kind for kind, setting in KINDS.items() if setting.twin)
 
 
 def _say(voice: Voice, text: str) -> np.ndarray:
@@ -76,10 +81,11 @@ def interview(data: Path, part: cast.Part, kind: str, rng: np.random.Generator) 
     setting = KINDS[kind]
     voices, lines = _voices(part, setting.twin, rng), list[Line]()
     samples = ((who, text) for who in setting.sampled for text in _SAMPLE)
-    talk = [said for name in (setting.dialogue, *setting.tasks) for said in DIALOGUES[name](Writer(part, rng))]
+    writer = Writer(part, rng)
+    talk = [said for name in (setting.dialogue, *setting.tasks) for said in DIALOGUES[name](writer)]
     for who, text in (*samples, *talk):
         wait_s = rng.uniform(0.5, 3.0 if kind in ("encouraged list", "television", "two answers") else 1.8)
-        if kind == "quick turns" and lines and lines[-1].voice != who:
+        if kind.startswith("quick turns") and lines and lines[-1].voice != who:
             wait_s = rng.uniform(-0.1, 0.15)
         for sentence in re.split(r"(?<=[.?]) ", text):
             lines.append(Line(who, _say(voices[who], sentence), wait_s))

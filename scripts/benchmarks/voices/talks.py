@@ -28,9 +28,9 @@ from shared.runtime.storage import write_file
 
 CACHE = Path(__file__).parents[3] / ".cache" / "voices"
 BASE_EN = from_identity("base.en").identity
-TAKES = 6
+TAKES = 5
 _FAMILIES = ((interviews.interview, interviews.KINDS), (splices.splice, splices.KINDS))
-_BRIEF_S = 1.5
+_BRIEF_S = 2.0
 _CALL_ROLES = {"agent": "agent", "caller": "patient"}
 
 
@@ -59,14 +59,16 @@ def _real(audio: Path) -> Talk:
     return Talk(audio.parent.name, read_whole(audio), truth)
 
 
-def _terse(audio: Path) -> Talk:
-    """A real call in which the caller says little: their longer turns are cut out."""
+def _terse(audio: Path, rng: np.random.Generator) -> Talk:
+    """A real call in which the caller says little: all but a few of their brief turns are cut out."""
     call = _real(audio)
+    own = [turn for turn in call.truth if turn.voice == "patient"]
+    brief = [turn for turn in own if turn.end_s - turn.start_s <= _BRIEF_S]
+    left = [brief[at] for at in rng.permutation(len(brief))[: rng.integers(1, 6)]]
     kept = np.ones(len(call.audio), bool)
-    for voice, keep in (("patient", False), ("agent", True)):
-        for turn in call.truth:
-            if turn.voice == voice and (keep or turn.end_s - turn.start_s > _BRIEF_S):
-                kept[round(turn.start_s * SAMPLE_RATE) : round(turn.end_s * SAMPLE_RATE)] = keep
+    for turns, keep in ((own, False), (left + [turn for turn in call.truth if turn not in own], True)):
+        for turn in turns:
+            kept[round(turn.start_s * SAMPLE_RATE) : round(turn.end_s * SAMPLE_RATE)] = keep
 
     def moved_s(at_s: float) -> float:
         return np.count_nonzero(kept[: round(at_s * SAMPLE_RATE)]) / SAMPLE_RATE
@@ -78,15 +80,17 @@ def _terse(audio: Path) -> Talk:
 def talks(
     data: Path, part: cast.Part, seed: int, whisper_identity: str, cache: Path, takes: int = TAKES
 ) -> Iterator[tuple[Talk, Speech]]:
-    """The real recordings, and then `takes` of each kind of made-up talk."""
+    """The real recordings, and then `takes` of each kind of made-up talk, or twice as many of a hard kind."""
     folders = (list((data / folder).glob("*.flac")) for folder in ("calls", "meetings"))
     recordings = [audio for files in folders for audio in cast.every_third(files, part)]
     makers: dict[str, Callable[[], Talk]] = {audio.stem: partial(_real, audio) for audio in recordings}
-    makers |= {f"terse-{audio.stem}": partial(_terse, audio) for audio in recordings if audio.parent.name == "calls"}
-    for take, (family, (make, kinds)) in product(range(takes), enumerate(_FAMILIES)):
-        for at, kind in enumerate(kinds):
-            rng = np.random.default_rng([seed, part == "aside", family, at, take])
-            makers[f"{part}-{make.__name__}-{kind}-{take}-{seed}"] = partial(make, data, part, kind, rng)
+    kinds = {f"terse-{audio.stem}": partial(_terse, audio) for audio in recordings if audio.parent.name == "calls"}
+    doubled = [*kinds, *(f"interview-{kind}" for kind in (*interviews.SCANT, *interviews.TWINS))]
+    kinds |= {f"{make.__name__}-{kind}": partial(make, data, part, kind) for make, own in _FAMILIES for kind in own}
+    for take, (kind, make_one) in product(range(2 * takes), kinds.items()):
+        if take < takes or kind in doubled:
+            name = f"{part}-{kind}-{take}-{seed}"
+            makers[name] = partial(make_one, np.random.default_rng(list(name.encode())))
     folder = cache / whisper_identity.replace("/", "--")
     folder.mkdir(parents=True, exist_ok=True)
     for name, made in makers.items():
