@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 
-from edge.speech.roles.attribution import attribute
+from edge.speech.roles.attribution import LEAST_SURENESS, attribute
 from edge.speech.roles.background import background_talk_s
 from edge.speech.voices import voice_model as voice_models
 from edge.speech.voices.diariser import Speech
@@ -24,6 +24,8 @@ from scripts.benchmarks.voices.scores import Score, score
 from scripts.benchmarks.voices.talks import CACHE, TAKES, soundtrack, talks
 from shared.interview.recipe import BUILT_IN_VOICES
 from shared.runtime.threads import one_blas_thread
+
+_SURENESS = (0, 0.5, LEAST_SURENESS, 0.95)  # bands, to show whether it can be taken as a chance
 
 
 def judged(talk: Talk, speech: Speech, model: voice_models.VoiceModel, count: int | None) -> Score:
@@ -75,6 +77,9 @@ def main(
     for talk, speech in talks(data, part, seed, from_identity(whisper).identity, cache, takes):
         for names, count in _trials(talk, miscounted=miscounted):
             scored = judged(talk, speech, model, count)
+            if count is None and scored.is_wrong is not None and talk.kind != "television":
+                band = max(least for least in _SURENESS if scored.sureness >= least)
+                names += ["**all with a patient**", f"sureness from {band:.2f}"]
             for name in names:
                 groups.setdefault(name, []).append(scored)
     print("| talks | count | to the wrong speaker | voices of 5 s found | wrong, withheld | right, withheld |")

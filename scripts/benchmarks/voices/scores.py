@@ -14,6 +14,7 @@ from edge.speech.roles.transcript import turn_of_each
 from edge.speech.setup import VoiceTurn
 from edge.speech.voices.phrases import Phrase
 from scripts.benchmarks.voices.scene import Talk
+from shared.interview import Word
 
 FOUND_S = 5.0  # a voice that speaks this long must be found
 
@@ -26,6 +27,7 @@ class Score:
     voices_found: int
     is_wrong: bool | None  # too many of the patient's words are misplaced; None if the talk has no patient
     is_withheld: bool
+    sureness: float
 
 
 def true_shares(phrases: Sequence[Phrase], truth: Sequence[VoiceTurn]) -> np.ndarray:
@@ -46,12 +48,18 @@ def _annotation(turns: Sequence[VoiceTurn]) -> Annotation:
     return annotation.support()
 
 
+def _is_overlaid(word: Word, truth: Sequence[VoiceTurn]) -> bool:
+    """Two people speak all through it, so the turns don't say whose it is."""
+    return len({turn.voice for turn in truth if turn.start_s <= word.start_s and word.end_s <= turn.end_s}) > 1
+
+
 def _is_wrong(talk: Talk, found: Attribution) -> bool | None:
     if all(turn.voice != "patient" for turn in talk.truth):
         return None
-    turns = turn_of_each([(word.start_s, word.end_s) for word in found.words], talk.truth)
-    true = np.array([at is not None and talk.truth[at].voice == "patient" for at in turns])
-    return bool(misplaced(np.array([word.role == "patient" for word in found.words]), true) > MOST_MISPLACED)
+    words = [word for word in found.words if not _is_overlaid(word, talk.truth)]
+    turns = turn_of_each([(word.start_s, word.end_s) for word in words], talk.truth)
+    true = np.array([at is not None and talk.truth[at].voice == "patient" for at in turns], bool)
+    return bool(misplaced(np.array([word.role == "patient" for word in words], bool), true) > MOST_MISPLACED)
 
 
 def score(talk: Talk, turns: Sequence[VoiceTurn], found: Attribution, is_withheld: bool) -> Score:
@@ -70,4 +78,5 @@ def score(talk: Talk, turns: Sequence[VoiceTurn], found: Attribution, is_withhel
         sum(voice in match for voice in voices),
         _is_wrong(talk, found),
         is_withheld,
+        found.sureness,
     )

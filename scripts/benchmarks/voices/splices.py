@@ -17,8 +17,8 @@ _SCRAP = SAMPLE_RATE // 2
 
 
 @cache
-def _reader(source: Path) -> tuple[float, list[np.ndarray]]:
-    """The pitch and the phrases of a clip, or of a folder of clips."""
+def pitch_and_phrases(source: Path) -> tuple[float, list[np.ndarray]]:
+    """Of a clip, or of a folder of clips."""
     clips = [Clip(source.stem, soundfile.read(file)[0]) for file in sorted(source.glob("*.flac")) or [source]]
     pitch = parselmouth.Sound(clips[0].audio, SAMPLE_RATE).to_pitch().selected_array["frequency"]
     return float(np.median(pitch[pitch > 0])), [phrase.audio for phrase in phrases(clips)]
@@ -26,7 +26,7 @@ def _reader(source: Path) -> tuple[float, list[np.ndarray]]:
 
 def _cut(source: Path, speech_s: float, longest_s: float) -> list[np.ndarray]:
     """A reader's first `speech_s`, with the longer phrases parted at their quietest. Nothing is said twice."""
-    waiting, parts, margin = _reader(source)[1][::-1], list[np.ndarray](), SAMPLE_RATE // 2
+    waiting, parts, margin = pitch_and_phrases(source)[1][::-1], list[np.ndarray](), SAMPLE_RATE // 2
     while waiting and sum(map(len, parts)) < speech_s * SAMPLE_RATE:
         phrase = waiting.pop()
         if len(phrase) <= longest_s * SAMPLE_RATE:
@@ -38,7 +38,8 @@ def _cut(source: Path, speech_s: float, longest_s: float) -> list[np.ndarray]:
 
 
 def _nearest(source: Path, others: list[Path], rng: np.random.Generator, count: int) -> list[Path]:
-    by_pitch = sorted((o for o in others if o != source), key=lambda o: abs(np.log(_reader(o)[0] / _reader(source)[0])))
+    pitch = pitch_and_phrases(source)[0]
+    by_pitch = sorted((o for o in others if o != source), key=lambda o: abs(np.log(pitch_and_phrases(o)[0] / pitch)))
     return [by_pitch[index] for index in rng.permutation(5)[:count]]
 
 

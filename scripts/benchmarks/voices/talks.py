@@ -28,7 +28,7 @@ from shared.runtime.storage import write_file
 
 CACHE = Path(__file__).parents[3] / ".cache" / "voices"
 BASE_EN = from_identity("base.en").identity
-TAKES = 5
+TAKES = 4
 _FAMILIES = ((interviews.interview, interviews.KINDS), (splices.splice, splices.KINDS))
 _BRIEF_S = 2.0
 _CALL_ROLES = {"agent": "agent", "caller": "patient"}
@@ -85,7 +85,7 @@ def talks(
     recordings = [audio for files in folders for audio in cast.every_third(files, part)]
     makers: dict[str, Callable[[], Talk]] = {audio.stem: partial(_real, audio) for audio in recordings}
     kinds = {f"terse-{audio.stem}": partial(_terse, audio) for audio in recordings if audio.parent.name == "calls"}
-    doubled = [*kinds, *(f"interview-{kind}" for kind in (*interviews.SCANT, *interviews.TWINS))]
+    doubled = [*kinds, "splice-quick turns", *(f"interview-{kind}" for kind in (*interviews.SCANT, *interviews.TWINS))]
     kinds |= {f"{make.__name__}-{kind}": partial(make, data, part, kind) for make, own in _FAMILIES for kind in own}
     for take, (kind, make_one) in product(range(2 * takes), kinds.items()):
         if take < takes or kind in doubled:
