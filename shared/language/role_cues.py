@@ -50,8 +50,7 @@ _OWN_AFFAIRS = re.compile(
 )
 _AS_THEY_ARE = re.compile(
     r"\b(?:he|she)(?:'s|(?: just| still| often| always| never)? (?:is|has|does|can|won't|used to|"
-    r"(?!was\b)\w+[^s\W]s)\b| (?:is|has|does)n't)|\b(?:yesterday|lately|last (?:week|month|year))\b|"
-    r"\byou(?:'ve been| keep| (?!need|asked|mentioned)\w+ed| lost| left| forgot| were)\b"
+    r"(?!was\b)\w+[^s\W]s)\b| (?:is|has|does)n't)|\b(?:yesterday|lately|last (?:week|month|year))\b"
 )
 _SOMEONE_ELSE = re.compile(r"\b(?:he|she|he's|she's|his|her|him|mum|mom|dad)\b")
 _ACCOMPANYING = re.compile(
@@ -60,7 +59,7 @@ _ACCOMPANYING = re.compile(
 )
 _EMPTY = re.compile(r"\b(?:thank you|you know|you too|you see|mind you|i see|i'd like you|i want you)\b")
 _ANYONE = re.compile(
-    r"\byou(?:'d| (?:can|could|would|get|had to|have to|just|never|don't|do))\b|\b(?:if|as|when|tell) you\b"
+    r"\byou(?:'d| (?:can|could|would|wouldn't|get|had to|have to|just|never|don't|do))\b|\b(?:if|as|when|tell) you\b"
 )
 _AT_A_LOSS = re.compile(
     r"\b(?:i (?:keep )?forg[eo]t\w*|my memory|(?:can't|cannot|don't|do not) (?:remember|recall|know)|not sure|"
@@ -126,7 +125,7 @@ class Cues:
     you: int
     self: int
     someone_else: int
-    of_the_present: bool  # how "he" or "she" is these days, or what "you" did, which no story tells
+    of_the_present: bool  # how "he" or "she" is these days, or anything of "you", which no story tells
     accompanies: bool  # "I'm his wife"
     at_a_loss: int
     only_listens: bool  # "mm-hm", "okay"
@@ -162,7 +161,7 @@ def cues_of(text: str) -> Cues:
         you=0 if len(asked) < len(questions) else len(_LISTENER.findall(meant)),
         self=len(_SELF.findall(meant)),
         someone_else=len(_SOMEONE_ELSE.findall(meant)),
-        of_the_present=bool(_AS_THEY_ARE.search(meant)),
+        of_the_present=bool(_AS_THEY_ARE.search(meant)) or says_you(text),
         accompanies=bool(_ACCOMPANYING.search(meant)),
         at_a_loss=len(_AT_A_LOSS.findall(plain(text))) + len(questions) - len(asked),
         only_listens=CONTINUERS.issuperset(words) or acknowledges(text),

@@ -14,7 +14,7 @@ from shared.interview import Role, Segment, Word, rounded
 from shared.interview.record import ALIKE_VOICES, ASKS_AND_ANSWERS, MISCOUNTED
 from shared.language.fillers import is_filler
 
-LEAST_SURENESS = 0.8
+LEAST_SURENESS = 0.85
 
 _ODD = 0.1  # how likely an attribution is, beside another, if it makes no sense as an interview
 

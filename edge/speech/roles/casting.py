@@ -12,6 +12,7 @@ from shared.interview.record import SPEAKS_FOR_ANOTHER
 from shared.runtime.errors import InputError
 
 MOST_MISPLACED = 0.15  # of the patient's words; with more, the attribution counts as wrong
+MOST_TELLING = MOST_MISPLACED / 2  # of words that read as someone else's, as only half of theirs do
 NEGLIGIBLE = 0.001  # a chance
 
 _A_REPORT = 6  # words; a patient may well say "she does" of a companion
@@ -102,15 +103,12 @@ def _being_patient(talk: Talk, voices: Sequence[str], asker: str | None) -> dict
 
 
 def _answers_for_another(talk: Talk, voice: str) -> bool:
-    """Time and again they tell of "him". The patient was then not heard, or is taken for one with a companion."""
-    own = talk.own[voice]
-    if talk.accompanies(voice):
-        return True
-    told = [(words, cues) for words, cues in zip(talk.for_another[voice], own, strict=True) if words >= _A_REPORT]
-    reports = sum(cues.of_the_present for _, cues in told)  # and not a story, which has its own "he" and "she"
-    if reports and len(told) > max(0.6 * len(own), 2):
-        return True
-    return reports > 1 and sum(words for words, _ in told) > MOST_MISPLACED * talk.words[voice]
+    """They tell of "him". The patient was then not heard, or is taken for one with a companion."""
+    remarks = zip(talk.for_another[voice], talk.own[voice], strict=True)
+    told = [(words, cues) for words, cues in remarks if words >= _A_REPORT]
+    if not any(cues.of_the_present for _, cues in told):  # a story has its own "he" and "she"
+        told = []
+    return talk.accompanies(voice) or sum(words for words, _ in told) > MOST_TELLING * talk.words[voice]
 
 
 def _with_sample(talk: Talk, voices: Sequence[str], known: Mapping[str, Role], asker: str | None) -> Casting:

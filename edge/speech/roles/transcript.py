@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from edge.speech.frames import to_seconds
-from edge.speech.roles.casting import MOST_MISPLACED, Casting, infer_roles
+from edge.speech.roles.casting import MOST_TELLING, Casting, infer_roles
 from edge.speech.roles.talk import LAPTOP, Remark, Talk
 from edge.speech.voices.diariser import Diarisation
 from edge.speech.voices.manner import follow_prompts
@@ -54,7 +54,7 @@ class Version:
             if role == "patient"
         ]
         asking = sum(cues.interviewer_words - taken_up * cues.left_open for cues, taken_up in own)
-        return asking >= _A_QUESTION and asking > MOST_MISPLACED * sum(cues.words for cues, _ in own)
+        return asking >= _A_QUESTION and asking > MOST_TELLING * sum(cues.words for cues, _ in own)
 
     @cached_property
     def is_odd(self) -> bool:

@@ -18,6 +18,7 @@ _TOGETHER, _APART, _NEXT, _GOES_ON, _REPLIES, _UNBROKEN = _BONDS = range(6)
 _FEW_PHRASES = 25
 _HESITATION = 0.05
 _ONE_PERSON = 0.85  # the usual likeness
+_HALF_KNOWN = 1.5  # a voice's weight after about a second and a half of speech
 _SENTENCE, _THOUGHT = 100, 1000  # frames
 _AN_ANSWER, _URGING = 3, 2  # how much more each says for a voice of its own than other speech does
 
@@ -101,18 +102,18 @@ class Evidence:
         """(groups, groups, signs) that two groups are one person."""
         between, within = self.likeness(members)
         weights = (self.clarity * self._trust) @ members
-        together, apart, following, goes_on, replies, _ = (members.T * self.clarity) @ self._bonded(members)
+        _, apart, following, goes_on, replies, _ = (members.T * self.clarity) @ self._bonded(members)
         level_db, leading = self._mean(self._levels_db, members), self._mean(self._leading, members)
         length, for_another = self._mean(self.clarity, members), self._mean(self.manner.for_another, members)
-        answering = self._mean(self.manner.answers, members)
+        answering, asked = self._mean(self.manner.answers, members), self.manner.asks @ members
         heard = weights / (weights + 3)
         both = np.sqrt(np.outer(heard, heard))
         signs = (
-            *(np.ones_like(between), both, between, between * both, (within[:, None] + within) / 2),
-            # One person's lone words sound unlike their sentences, and two people's lone words sound alike.
-            *(np.abs(length[:, None] - length), np.minimum(length[:, None], length)),
-            *(np.minimum(bonds / (np.minimum(weights[:, None], weights) + 1), 1) for bonds in (together, apart)),
-            *(bonds / (following + 1) for bonds in (goes_on, replies)),
+            *(np.ones_like(between), both, between, (within[:, None] + within) / 2),
+            np.minimum(length[:, None], length),  # two people's lone words sound alike
+            np.minimum(apart / (np.minimum(weights[:, None], weights) + 1), 1),
+            goes_on / (following + 1),
+            replies / (asked[:, None] + asked + 1),  # whoever gets no answer goes on talking
             np.abs(leading[:, None] - leading) * both,
             np.minimum(np.abs(level_db[:, None] - level_db) / 10, 1),
             np.outer(for_another, answering) + np.outer(answering, for_another),
@@ -122,23 +123,31 @@ class Evidence:
 
     def of_phrases(self, members: np.ndarray) -> np.ndarray:
         """(phrases, groups, signs) that a phrase is of a group, judged by the group's other phrases."""
-        trusted = members * self._trust[:, None]
-        sums = trusted.T @ self.points
-        # A phrase does not vote for itself, unless its group has little else.
-        own = trusted * (1 - trusted / trusted.sum(axis=0)) ** 0.25
-        toward = self.points @ sums.T
-        cosine = (toward - own) / np.sqrt(np.maximum((sums**2).sum(axis=1) - 2 * own * toward + own**2, 1e-9))
-        together, apart, following, goes_on, replies, unbroken = self._bonded(members)
+
+        def others(values: np.ndarray | float) -> np.ndarray:
+            own = np.reshape(values, (-1, 1)) * members
+            return own.sum(axis=0) - own
+
+        def gap(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+            return np.abs(values[:, None] - (others(values * weights) + values.mean()) / (others(weights) + 1))
 
         def shared(habit: np.ndarray) -> np.ndarray:
-            return habit[:, None] * (habit @ members - habit[:, None] * members) / (members.sum(axis=0) - members + 1)
+            return habit[:, None] * others(habit) / count
 
+        trusted, clear, count = members * self._trust[:, None], self.clarity[:, None], others(1) + 1
+        toward = self.points @ (self.points.T @ trusted) - trusted - self._strangers * others(self._trust)
+        # The less a group has said, the less its sound counts, for a phrase or against it.
+        weights = others(self._trust * self.clarity)
+        alike, expected = np.array([toward / (1 - self._strangers), clear * weights]) / (weights + _HALF_KNOWN)
+        together, apart, following, goes_on, replies, unbroken = self._bonded(members)
+        level_gap = np.minimum(gap(self._levels_db, self.frames) / 10, 1.5)
         signs = (
-            *(cosine, cosine * self.clarity[:, None] ** 2),
-            np.broadcast_to(np.log(members.sum(axis=0)), cosine.shape),
+            *(alike, alike * clear**2, expected, expected * clear**2),
+            np.log(count),
             (together - apart) / (together + apart + 1),
             *(following, goes_on, replies, unbroken),
-            *map(shared, (self._leading, self.manner.for_another)),
-            np.minimum(np.abs(self._levels_db[:, None] - self._mean(self._levels_db, members)) / 10, 1.5),
+            *map(shared, (self._leading, self.manner.for_another * 1.0)),
+            *(level_gap, level_gap * clear**2),  # a sentence's last word is soft, whoever says it
+            gap(self.clarity, np.ones(len(members))),
         )
         return np.moveaxis(np.array(signs), 0, -1)

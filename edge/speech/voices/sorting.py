@@ -83,10 +83,10 @@ class Sorter:
         odds[:, : self._known] = odds[np.tril_indices(len(odds))] = -np.inf
         return odds
 
-    def chances(self, labels: np.ndarray) -> np.ndarray:
+    def chances(self, labels: np.ndarray, rounds: int = 3) -> np.ndarray:
         """(phrases, groups): where each phrase belongs."""
         members = members_of(labels)
-        for _ in range(3):
+        for _ in range(rounds):
             score = self._evidence.of_phrases(members) @ self._weights.of_phrases
             chances = np.exp(score - score.max(axis=1, keepdims=True)) + 1e-9
             chances /= chances.sum(axis=1, keepdims=True)
@@ -113,10 +113,10 @@ class Sorter:
         return voices
 
     def by_manner(self, voices: np.ndarray) -> np.ndarray:
-        """Each voice parted into its questions, what it tells of someone present, and the rest. Samples stay put."""
+        """Each voice parted into its questions, what it tells of someone present, its first answers, and the rest."""
         manner = self._evidence.manner
-        parts = np.select([manner.asks | manner.thanks, manner.for_another], [1, 2]) * (self._sampled < 0)
-        return self.settled(voices + parts * (voices.max() + 1))
+        parts = np.select([manner.asks | manner.thanks, manner.for_another, manner.answers], [1, 2, 3])
+        return self.settled(voices + parts * (self._sampled < 0) * (voices.max() + 1))
 
     def sort(self, *, with_rivals: bool = True) -> Sorting:
         voices, unjoined = self._joined(self.settled(first_groups(self._evidence, self._sampled, self._count)))
@@ -141,7 +141,7 @@ class Sorter:
 
     def _drawn(self, voices: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
         """The same voices, with each phrase's drawn by lot."""
-        sharper = self.chances(voices) ** _SHARPER
+        sharper = self.chances(voices, rounds=1) ** _SHARPER
         edges = (sharper.cumsum(axis=1) / sharper.sum(axis=1, keepdims=True))[:, :-1]
         for lots in np.random.default_rng(0).random((_DRAWS, len(voices), 1)):
             yield 1 / _DRAWS, (lots > edges).sum(axis=1)

@@ -13,6 +13,7 @@ from shared.runtime.networks import open_network
 
 BANDS = 80
 BUILT_IN_NETWORK = Path(__file__).parent / "data" / "voices.onnx"  # made by scripts/assets/voice_network.py
+WHITENING = BUILT_IN_NETWORK.with_name("whitening.npy")  # made by scripts/assets/voice_weights.py
 
 _HALF_CLEAR = 70  # frames; in a stretch this long, the sounds that were said count as much as the voice
 _SHORTEST = 40  # frames; a shorter sound is repeated, as the networks shrink time
@@ -33,10 +34,20 @@ def clarity(frames: int) -> float:
     return (frames / (frames + _HALF_CLEAR)) ** 0.5
 
 
+@cache
+def whitening() -> np.ndarray:
+    """The built-in network's mean point, and under it a matrix that plays down the ways in which one voice varies."""
+    return np.load(WHITENING).astype(np.float32)
+
+
+def _unit(point: np.ndarray) -> np.ndarray:
+    return point / (np.linalg.norm(point) + 1e-9)
+
+
 def _direction(network: onnxruntime.InferenceSession, banks: np.ndarray) -> np.ndarray:
     banks = np.resize(banks, (max(len(banks), _SHORTEST), BANDS))
     (point,) = network.run(None, {network.get_inputs()[0].name: banks[None]})[0]
-    return point / (np.linalg.norm(point) + 1e-9)
+    return _unit(point)
 
 
 class VoiceModel:
@@ -48,7 +59,7 @@ class VoiceModel:
 
     def __init__(self, file: Path | None) -> None:
         self.built_in = file is None
-        self.strangers = 0.28 if file else 0.08  # the usual cosine between the points of two people in one room
+        self.strangers = 0.24 if file else 0.05  # the usual cosine between the points of two people in one room
         self._ours, self._other = open_network(BUILT_IN_NETWORK), open_network(file) if file else None
 
     def quick_point(self, banks: np.ndarray) -> np.ndarray:
@@ -57,7 +68,7 @@ class VoiceModel:
 
     def point(self, banks: np.ndarray) -> np.ndarray:
         """A vector of length 1, from `filter_banks`."""
-        ours = self.quick_point(banks)
+        ours = _unit((self.quick_point(banks) - whitening()[0]) @ whitening()[1:])
         if self._other is None:
             return ours
         other = _direction(self._other, banks - banks.mean(axis=0))

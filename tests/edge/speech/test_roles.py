@@ -208,6 +208,21 @@ def test_a_companion_with_the_patients_own_voice_shows_in_the_words(asker, known
     assert cast(*talk, known=known)[1] == doubt
 
 
+@pytest.mark.parametrize(
+    "added", [ABOUT_HIM, "You didn't touch your breakfast today.", "You came to Scotland with us."]
+)
+def test_one_remark_of_a_companions_is_a_doubt_in_a_brief_talk_but_not_in_a_long_one(added):
+    last = ("a", ASKED[0]), ("p", f"Not a lot. {added} {added}")
+    assert cast(*rounds(("p", TOLD)), *last)[1] == SPEAKS_FOR_ANOTHER
+    assert cast(*rounds(("p", TOLD)) * 8, *last)[1] is None
+
+
+def test_one_voice_is_in_doubt_though_only_some_of_its_questions_were_heard_as_questions():
+    unmarked = [("a", "Which tablets do take."), ("a", TOLD), ("a", "Any hobbies."), ("a", TOLD)]
+    talk = [*unmarked, ("a", ASKED[0]), ("a", TOLD), *unmarked, ("a", ASKED[1]), ("a", TOLD)]
+    assert settled_with(talk).doubt == ASKS_AND_ANSWERS
+
+
 def test_a_count_that_hides_a_voice_is_in_doubt():
     three = rounds(("p", "Not a lot."), ("c", TOLD))
     two = [(voice.replace("c", "p"), text) for voice, text in three]

@@ -74,6 +74,25 @@ def test_someone_who_answers_twice_with_a_word_is_found():
     assert np.flatnonzero(voices != voices[0]).tolist() == [2, 6]
 
 
+def test_an_interviewers_own_replies_to_silence_make_no_patient():
+    own = [(0, 85, "We'll leave that one.", 150)]
+    voices = sort(asked(own, [], own, [(1, 55, "Nothing.", 150)], own, [])).voices
+    assert len(set(np.delete(voices, 6))) == 1
+
+
+def test_a_word_or_two_before_a_companions_answers_is_a_voice_of_its_own():
+    theirs, word = [(2, 220, "and then we went.", 100)] * 2, [(1, 55, "Nothing.", 150)]
+    said = asked(theirs, word + theirs, theirs, word + theirs, theirs)
+    pairs = set(zip(sort(said).voices.tolist(), (speaker for speaker, *_ in said), strict=True))
+    assert len(pairs) == len(dict(pairs)) == 3
+
+
+def test_a_phrase_is_no_evidence_for_its_own_place():
+    evidence = evidence_of(asked([(1, 55, "Nothing.", 150)], [(1, 70, "Yes.", 150)]))
+    inside, outside = np.eye(2)[[0, 1, 0, 1]], np.eye(2)[[0, 0, 0, 1]]
+    assert evidence.of_phrases(inside)[1] == pytest.approx(evidence.of_phrases(outside)[1])
+
+
 @pytest.mark.parametrize("word", ["Okay.", "Good.", "All right."])
 def test_a_word_that_could_be_the_interviewers_is_an_answer_after_a_question(word):
     voices = sort(asked(*[[(1, 40, word, 150)]] * 3)).voices
