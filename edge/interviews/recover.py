@@ -14,6 +14,7 @@ from edge.store.journal import settle
 from edge.store.plan import MODEL, PLAN, STREAM, Claim, Plan, read_plan
 from edge.store.source import Source
 from edge.store.spool import Item, Spool, read_spool
+from edge.store.subjects import folders_of
 from shared.interview import SAMPLE_RATE, Visit, Word
 from shared.interview.edits import Guidance
 from shared.interview.recipe import BUILT_IN_VOICES
@@ -82,7 +83,8 @@ def finish(folder: Path, wait: Callable[[], None] | None, prompt: bool, report: 
     with closing(read_spool(folder / STREAM, wait)) as spooled:  # Windows can't delete an open file
         stream = _reporting(spooled, report)
         fill(folder, stream, plan.visit, settings, source, lambda words: report(Progress(words)), live=prompt)
-    bring_in_step(folder.parent, {plan.visit.subject})
+    if folders_of(folder.parent, {plan.visit.subject}) != [folder]:  # a first visit's report is right as it is
+        bring_in_step(folder.parent, {plan.visit.subject})
     return read_result(folder / RESULT)
 
 

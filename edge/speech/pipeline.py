@@ -95,6 +95,7 @@ class Pipeline:
 
     def _warm(self, segments: Sequence[Segment], words: Sequence[Word]) -> None:
         """Measure each window's speech while the next is heard, so that little is left to do at the end."""
+        self._track.tape.levels()
         if self._hints.turns is None:  # given turns are yet to be trimmed to their sound
             for part in segments:
                 if part.role in MEASURED_ROLES:

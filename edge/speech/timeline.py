@@ -1,7 +1,10 @@
 """Arithmetic on segments, pauses and words."""
 
+import math
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -24,14 +27,15 @@ def joined(segments: Iterable[Segment]) -> tuple[Segment, ...]:
 
 def pauses_between(segments: Iterable[Segment], breaks_s: Sequence[tuple[float, float]] = ()) -> tuple[Pause, ...]:
     """The silences after which the same person goes on. One that touches a span in `breaks_s` is not theirs."""
-    pauses, last = [], None
+    pauses, last, breaks = [], None, sorted(breaks_s)
+    reaches_s = [-math.inf, *accumulate((end_s for _, end_s in breaks), max)]
     for segment in sorted(segments, key=lambda segment: segment.start_s):
         if (
             last
             and last.role == segment.role
             and last.role in MEASURED_ROLES
             and rounded(segment.start_s - last.end_s) >= MIN_PAUSE_S
-            and not any(last.end_s <= end_s and start_s <= segment.start_s for start_s, end_s in breaks_s)
+            and reaches_s[bisect_right(breaks, (segment.start_s, math.inf))] < last.end_s
         ):
             pauses.append(Pause(last.end_s, segment.start_s, segment.role))
         if last is None or segment.end_s >= last.end_s:

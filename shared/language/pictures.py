@@ -5,6 +5,7 @@ The lists are model-written. Cookie Theft's follows the usual people, places, th
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 from shared.language import word_lists
 from shared.language.text import tokens_of
@@ -54,21 +55,33 @@ _SIGNS = {
 _FEWEST_SIGNS = 2
 
 
-def _is_in(wording: str, sentence: Sequence[str]) -> bool:
+def _forms(token: str) -> set[str | None]:
     """Any inflection will do, so "stole" tells "steal"."""
-    bare = [token.removesuffix("'s") for token in sentence]
-    forms = [{token, word_lists.roots().get(token)} for token in bare]
-    phrase = [set(tokens_of(choices)) for choices in wording.replace("-", " ").split()]
+    bare = token.removesuffix("'s")
+    return {bare, word_lists.roots().get(bare)}
+
+
+@cache
+def _phrase(wording: str) -> list[set[str]]:
+    return [set(tokens_of(choices)) for choices in wording.replace("-", " ").split()]
+
+
+def _is_in(phrase: Sequence[set[str]], forms: Sequence[set[str | None]]) -> bool:
     return any(
         all(form & choices for form, choices in zip(forms[at:], phrase, strict=False))
-        for at in range(len(sentence) - len(phrase) + 1 if phrase else 0)
+        for at in range(len(forms) - len(phrase) + 1 if phrase else 0)
     )
 
 
 def told(units: Sequence[str], sentences: Sequence[Sequence[str]]) -> int:
     """How many of the units the sentences tell. Each counts once."""
+    forms = [list(map(_forms, sentence)) for sentence in sentences]
     return sum(
-        any(all(_is_in(part, said) for part in wording.split("+")) for wording in unit.split(",") for said in sentences)
+        any(
+            all(_is_in(_phrase(part), said) for part in wording.split("+"))
+            for wording in unit.split(",")
+            for said in forms
+        )
         for unit in units
     )
 

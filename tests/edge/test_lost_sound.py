@@ -176,3 +176,13 @@ def test_a_muted_file_is_withheld_and_loses_no_more_when_it_is_heard_again(tmp_p
     stream = with_log(read_blocks(first.folder / AUDIO), first.interview.log)
     again, _ = listen(stream, tmp_path / "again.flac", Visit("P1"), settings, Hints())
     assert (again.log, again.quality.lost_s) == (first.interview.log, first.interview.quality.lost_s)
+
+
+@given(st.lists(st.integers(0, 1_500_000), max_size=3))
+def test_a_tapes_levels_do_not_depend_on_when_they_are_asked_for(sizes):
+    samples = np.random.default_rng(0).integers(-99, 99, sum(sizes), np.int16)
+    with closing(Tape(None)) as tape:
+        for block in np.split(samples, np.cumsum(sizes, dtype=int)):
+            tape.append(block)
+            levels = tape.levels()
+        assert np.array_equal(levels, tape.read(0, tape.frames).reshape(-1, 160).std(axis=1))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge.speech.audio.tape import FULL_SCALE, Tape
-from edge.speech.frames import FRAME, to_frames, to_seconds
+from edge.speech.frames import to_frames, to_seconds
 from shared.interview import rounded
 
 BLANK = 0.3  # rounding to 16 bits hides anything fainter
@@ -17,7 +17,6 @@ SHORTEST_S = 0.05
 ROOM_S = 1.0  # quiet for this long is the room itself: a gate would have shut, and a clip have ended
 _EDGE = 2  # frames, of which the nearer may be partly dead
 TAILS = (_EDGE, 5, 10)  # frames for which a gate may stay open after a sound
-_CHUNK = 6000  # frames
 
 Span = tuple[float, float]
 
@@ -71,8 +70,7 @@ def is_dead(block: np.ndarray) -> bool:
 
 
 def find_dead_air(tape: Tape, passed_over: Iterable[Span] = ()) -> DeadAir:
-    chunks = (tape.read(at, at + _CHUNK).reshape(-1, FRAME).std(axis=1) for at in range(0, tape.frames + 1, _CHUNK))
-    levels = FULL_SCALE * np.concatenate(list(chunks))[: tape.frames]
+    levels = FULL_SCALE * tape.levels()
     sound = levels[levels > MOST_DEAD]
     floor, loud = np.percentile(sound, [10, 95]) if len(sound) else (0.0, np.inf)
     dead = levels <= np.clip(floor / CLEARLY, DEAD, MOST_DEAD)

@@ -13,6 +13,7 @@ from edge.speech.frames import FRAME
 from shared.interview import SAMPLE_RATE
 
 FULL_SCALE = 32768
+_CHUNK = 6000  # frames
 
 
 def to_int16(block: np.ndarray) -> np.ndarray:
@@ -25,6 +26,7 @@ class Tape:
     def __init__(self, folder: Path | None) -> None:
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 - closed by `close`
         self._lock = threading.Lock()
+        self._levels: list[np.ndarray] = []  # of each whole chunk that has been asked for
         self.samples = 0
 
     @property
@@ -53,6 +55,12 @@ class Tape:
 
     def read_seconds(self, start_s: float, end_s: float) -> np.ndarray:
         return self._read(round(start_s * SAMPLE_RATE), round(end_s * SAMPLE_RATE))
+
+    def levels(self) -> np.ndarray:
+        """Each frame's standard deviation. Asking again costs only the newer frames. For one thread at a time."""
+        *whole, last = range(len(self._levels) * _CHUNK, self.frames + 1, _CHUNK)
+        self._levels += [self.read(at, at + _CHUNK).reshape(-1, FRAME).std(axis=1) for at in whole]
+        return np.concatenate([*self._levels, self.read(last, self.frames).reshape(-1, FRAME).std(axis=1)])
 
     def close(self) -> None:
         self._file.close()

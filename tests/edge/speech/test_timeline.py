@@ -39,6 +39,16 @@ def test_nobody_speaks_in_a_pause(parts):
         assert not [part for part in parts if part.start_s < pause.end_s and part.end_s > pause.start_s]
 
 
+@given(segments, segments)
+def test_a_break_removes_just_the_pauses_that_it_touches(parts, breaks):
+    clear = [
+        pause
+        for pause in pauses_between(parts)
+        if not any(pause.start_s <= each.end_s and each.start_s <= pause.end_s for each in breaks)
+    ]
+    assert list(pauses_between(parts, [(each.start_s, each.end_s) for each in breaks])) == clear
+
+
 def test_a_wait_across_a_new_question_is_no_pause():
     parts = [Segment(0, 1, "patient"), Segment(2, 3, "patient"), Segment(9, 10, "patient")]
     assert pauses_between(parts, breaks_s=[(5, 5)]) == (Pause(1, 2, "patient"),)
