@@ -103,12 +103,11 @@ def _being_patient(talk: Talk, voices: Sequence[str], asker: str | None) -> dict
 
 
 def _answers_for_another(talk: Talk, voice: str) -> bool:
-    """They tell of "him". The patient was then not heard, or is taken for one with a companion."""
+    """Time and again they tell of "him". The patient was then not heard, or is taken for one with a companion."""
     remarks = zip(talk.for_another[voice], talk.own[voice], strict=True)
     told = [(words, cues) for words, cues in remarks if words >= _A_REPORT]
-    if not any(cues.of_the_present for _, cues in told):  # a story has its own "he" and "she"
-        told = []
-    return talk.accompanies(voice) or sum(words for words, _ in told) > MOST_TELLING * talk.words[voice]
+    reports = len(told) > 1 and any(cues.of_the_present for _, cues in told)  # a story has its own "he" and "she"
+    return talk.accompanies(voice) or (reports and sum(words for words, _ in told) > MOST_TELLING * talk.words[voice])
 
 
 def _with_sample(talk: Talk, voices: Sequence[str], known: Mapping[str, Role], asker: str | None) -> Casting:

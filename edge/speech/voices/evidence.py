@@ -19,6 +19,7 @@ _FEW_PHRASES = 25
 _HESITATION = 0.05
 _ONE_PERSON = 0.85  # the usual likeness
 _HALF_KNOWN = 1.5  # a voice's weight after about a second and a half of speech
+_FAINT_DB = 18
 _SENTENCE, _THOUGHT = 100, 1000  # frames
 _AN_ANSWER, _URGING = 3, 2  # how much more each says for a voice of its own than other speech does
 
@@ -98,12 +99,19 @@ class Evidence:
         worth = np.where(self._urging, _URGING, worth)
         return (self.worded * ~is_tail * worth) @ members / (1 + self.by_chance(members))
 
+    def faint(self, voices: np.ndarray) -> np.ndarray:
+        """Phrases that stand alone, far below their voice's loudest. Their words may be imagined in a noise."""
+        loudest_db = np.full(voices.max() + 1, -np.inf)
+        np.maximum.at(loudest_db, voices, self._levels_db)
+        is_alone = self._bonded(np.ones((len(voices), 1)))[_UNBROKEN, :, 0] == 0
+        return is_alone & (self._levels_db < loudest_db[voices] - _FAINT_DB)
+
     def of_pairs(self, members: np.ndarray) -> np.ndarray:
-        """(groups, groups, signs) that two groups are one person."""
+        """(groups, groups, signs) that two groups are one person. Level is none: real people raise their voices."""
         between, within = self.likeness(members)
         weights = (self.clarity * self._trust) @ members
         _, apart, following, goes_on, replies, _ = (members.T * self.clarity) @ self._bonded(members)
-        level_db, leading = self._mean(self._levels_db, members), self._mean(self._leading, members)
+        leading = self._mean(self._leading, members)
         length, for_another = self._mean(self.clarity, members), self._mean(self.manner.for_another, members)
         answering, asked = self._mean(self.manner.answers, members), self.manner.asks @ members
         heard = weights / (weights + 3)
@@ -115,7 +123,6 @@ class Evidence:
             goes_on / (following + 1),
             replies / (asked[:, None] + asked + 1),  # whoever gets no answer goes on talking
             np.abs(leading[:, None] - leading) * both,
-            np.minimum(np.abs(level_db[:, None] - level_db) / 10, 1),
             np.outer(for_another, answering) + np.outer(answering, for_another),
             np.minimum(answering[:, None], answering),  # a patient's "yes"es may sound unlike their other answers
         )

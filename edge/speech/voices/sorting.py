@@ -24,6 +24,7 @@ _SAMPLE_ODDS, _BYSTANDER_ODDS = 1.0, -3.0
 _CHANCE_ODDS = 2.0
 _MISCOUNT_ODDS = -1.0  # people forget a companion who hardly spoke, or count one who never did
 _UNSAMPLED_ODDS, _FIRST_PHRASES = -1.5, 6  # whoever speaks so soon was there when the others gave their samples
+_IMAGINED = 0.3  # the chance that faint phrases are nobody's
 _DRAWS, _JOINS_DOUBTED = 40, 5
 _SHARPER = (
     1.5  # the weights also serve talks whose words give nothing away, so they leave too much doubt in an interview
@@ -124,7 +125,10 @@ class Sorter:
             return Sorting(voices, ())
         voices, manners = self._joined(self.by_manner(voices))
         doubted = [*unjoined[-_JOINS_DOUBTED:], *manners[-_JOINS_DOUBTED:]]
-        return Sorting(voices, [*self._drawn(voices), *self._recounted(voices, doubted)])
+        rivals = [*self._drawn(voices), *self._recounted(voices, doubted)]
+        if (faint := self._evidence.faint(voices) & (self._sampled < 0)).any():
+            rivals.append((_IMAGINED, np.where(faint, voices.max() + 1, voices)))
+        return Sorting(voices, rivals)
 
     def _joined(self, voices: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
         """The voices once all likely pairs are joined, and the phrases of the lesser group of each pair."""

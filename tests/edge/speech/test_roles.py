@@ -211,10 +211,11 @@ def test_a_companion_with_the_patients_own_voice_shows_in_the_words(asker, known
 @pytest.mark.parametrize(
     "added", [ABOUT_HIM, "You didn't touch your breakfast today.", "You came to Scotland with us."]
 )
-def test_one_remark_of_a_companions_is_a_doubt_in_a_brief_talk_but_not_in_a_long_one(added):
-    last = ("a", ASKED[0]), ("p", f"Not a lot. {added} {added}")
-    assert cast(*rounds(("p", TOLD)), *last)[1] == SPEAKS_FOR_ANOTHER
-    assert cast(*rounds(("p", TOLD)) * 8, *last)[1] is None
+def test_two_remarks_of_a_companions_are_a_doubt_unless_the_talk_is_long_but_one_is_not(added):
+    last = ("a", ASKED[0]), ("p", f"Not a lot. {added}")
+    assert cast(*rounds(("p", TOLD)) * 2, *last * 2)[1] == SPEAKS_FOR_ANOTHER
+    assert cast(*rounds(("p", TOLD)) * 12, *last * 2)[1] is None
+    assert cast(*rounds(("p", TOLD)), *last)[1] is None
 
 
 def test_one_voice_is_in_doubt_though_only_some_of_its_questions_were_heard_as_questions():

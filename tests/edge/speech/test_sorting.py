@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -85,6 +87,14 @@ def test_a_word_or_two_before_a_companions_answers_is_a_voice_of_its_own():
     said = asked(theirs, word + theirs, theirs, word + theirs, theirs)
     pairs = set(zip(sort(said).voices.tolist(), (speaker for speaker, *_ in said), strict=True))
     assert len(pairs) == len(dict(pairs)) == 3
+
+
+@pytest.mark.parametrize(("level_db", "is_doubted"), [(-50, True), (-36, False)])
+def test_a_phrase_far_fainter_than_its_voice_may_be_nobodys(level_db, is_doubted):
+    said = list(evidence_of(asked(*[[(1, 130, "Not a lot.", 150)]] * 4)).phrases)
+    said[3] = replace(said[3], level_db=level_db)
+    found = Sorter(Evidence(said, 0.08), fitted_weights(True), np.full(8, -1)).sort()
+    assert (sum(chance for chance, voices in found.rivals if voices[3] != voices[1]) > 0.15) == is_doubted
 
 
 def test_a_phrase_is_no_evidence_for_its_own_place():
