@@ -3,7 +3,7 @@
 from edge.speech.words.whisper_source import from_identity
 from shared.runtime.hub import SEGMENTATION
 
-DECODING = "packed-3"  # audio/ and words/
-DIARISER = f"built-in-3@{SEGMENTATION.revision[:12]}"  # pieces/, voices/ and roles/
+DECODING = "packed-4"  # audio/ and words/
+DIARISER = f"built-in-4@{SEGMENTATION.revision[:12]}"  # pieces/, voices/ and roles/
 LANGUAGE_WHISPER = from_identity("tiny").identity
 MAX_VOICES = 8

@@ -18,9 +18,9 @@ from shared.runtime.errors import InputError
 from shared.table.sheet import name_key
 
 WORDS, SOUND = "word_embedding", "sound_embedding"
-VERSIONS = {WORDS: 1, SOUND: 1}
+VERSIONS = {WORDS: 1, SOUND: 2}
 TASKS: tuple[Task, ...] = get_args(Task)
-WIDEST = {WORDS: 384, SOUND: 1280}  # MiniLM's, and the largest Whisper's
+WIDEST = {WORDS: 384, SOUND: 2280}  # MiniLM's, and the largest Whisper's
 
 LONGEST_RUN = 20  # words, so that even rare ones fit in what MiniLM is given
 WINDOW_S = 30

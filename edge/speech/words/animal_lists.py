@@ -139,6 +139,9 @@ def _likely_animal(recogniser: Recogniser, response: _Response, read: ReadFrames
         + _HABIT * np.log(max(given.count(word_lists.animals()[name].name), 1))
         for name, chance in zip(likeness, chances, strict=True)
     }
+    if (part := named_in(text)) and (head := word_lists.animals()[part]).name in given:
+        # A misspelt "Siberian tiger" becomes a repeat of "tiger" only if the sound alone says so.
+        merits |= {n: c + standing for n, c in zip(likeness, chances, strict=True) if word_lists.animals()[n] == head}
     best = max(merits, key=merits.__getitem__)
     return best if merits[best] > written + standing else None
 

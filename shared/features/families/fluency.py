@@ -9,7 +9,7 @@ from shared.features.speech import Speech
 from shared.interview.script import Task
 from shared.language.word_lists import zipf
 
-VERSION = 2
+VERSION = 3
 
 TASKS: dict[Task, str] = {"animals": "animals", "letter": "words for the letter"}
 

@@ -12,7 +12,7 @@ from shared.interview.script import Task
 from shared.language.fluency.animals import listed_as
 from shared.language.fluency.letter_words import sound_groups
 
-VERSION = 2
+VERSION = 3
 
 QUARTER_S = 15
 
