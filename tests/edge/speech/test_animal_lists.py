@@ -85,6 +85,11 @@ def test_an_animal_with_a_stray_sound_after_it_does_not_become_another():
     assert reheard(["Cat, oo."], Leaning({"Cat, oo.": -2, "Cattle.": -3, "Cat.": -4})) == ["Cat."]
 
 
+@pytest.mark.parametrize(("tiger", "heard"), [(-6, "Saburin tiger."), (-1, "Tiger.")])
+def test_a_misspelt_variety_becomes_a_repeat_only_if_it_sounds_like_one(tiger, heard):
+    assert reheard(["Tiger.", "Saburin tiger."], Leaning({"Saburin tiger.": -3, "Tiger.": tiger}))[-1] == heard
+
+
 def test_whoever_repeats_an_animal_is_likelier_to_have_said_it_again():
     recogniser = Leaning({"Talk.": -1, "Dog.": -1})
     assert [reheard(["Dog."] * times + ["Talk."], recogniser)[-1] for times in (1, 8)] == ["Talk.", "Dog."]
