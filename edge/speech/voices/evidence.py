@@ -15,7 +15,7 @@ from shared.language.fillers import is_filler
 from shared.language.role_cues import closes_sentence, encourages
 
 _TOGETHER, _APART, _NEXT, _GOES_ON, _REPLIES, _UNBROKEN = _BONDS = range(6)
-_FEW_PHRASES = 25
+_FEW_PHRASES, _SPELL = 25, 8
 _HESITATION = 0.05
 _ONE_PERSON = 0.85  # the usual likeness
 _HALF_KNOWN = 1.5  # a voice's weight after about a second and a half of speech
@@ -91,6 +91,15 @@ class Evidence:
         A long talk has many lone words that neither ask nor answer, such as all the words in P.
         """
         return self._mean(self._unprompted, members) * np.log(max(len(members) / _FEW_PHRASES, 1))
+
+    def in_spells(self, voices: np.ndarray) -> np.ndarray:
+        """(voices, voices), up to 1: how far two come in long spells. People take turns; one person's moods don't."""
+        spells = np.zeros((voices.max() + 1,) * 2)
+        for a, b in combinations(np.flatnonzero(np.bincount(voices) >= _SPELL), 2):
+            is_first = voices[(voices == a) | (voices == b)] == a
+            by_chance = 2 * len(is_first) * is_first.var()
+            spells[a, b] = spells[b, a] = max(1 - np.count_nonzero(np.diff(is_first)) / by_chance, 0) ** 2
+        return spells
 
     def standing(self, members: np.ndarray, *, with_scraps: bool) -> np.ndarray:
         """The frames of each group that speak for a voice of its own. The tail of another's sentence does not."""

@@ -21,7 +21,7 @@ WEIGHTS = Path(__file__).parent / "data" / "voice_weights.json"
 
 # Log odds. Most speech is by those who gave a sample, in another manner; but a bystander seldom speaks.
 _SAMPLE_ODDS, _BYSTANDER_ODDS = 1.0, -3.0
-_CHANCE_ODDS = 2.0
+_CHANCE_ODDS, _SPELL_ODDS = 2.0, 4.0
 _MISCOUNT_ODDS = -1.0  # people forget a companion who hardly spoke, or count one who never did
 _UNSAMPLED_ODDS, _FIRST_PHRASES = -1.5, 6  # whoever speaks so soon was there when the others gave their samples
 _IMAGINED = 0.3  # the chance that faint phrases are nobody's
@@ -80,6 +80,7 @@ class Sorter:
         odds = self._evidence.of_pairs(members) @ self._weights.of_pairs
         by_chance = self._evidence.by_chance(members)
         odds += _CHANCE_ODDS * np.maximum(by_chance[:, None], by_chance)
+        odds += _SPELL_ODDS * self._evidence.in_spells(voices)
         odds[: self._known] += self._priors[:, None]
         odds[:, : self._known] = odds[np.tril_indices(len(odds))] = -np.inf
         return odds

@@ -51,6 +51,15 @@ def test_a_voice_with_five_seconds_in_an_hour_is_found(at):
     assert len(pairs) == len(dict(pairs)) == 3
 
 
+def test_two_sounds_in_long_spells_are_likelier_one_person_than_if_they_take_turns():
+    def odds(voices):
+        evidence = evidence_of([(voice, 200, "That was on Tuesday.", 60) for voice in voices])
+        return Sorter(evidence, fitted_weights(True), np.full(40, -1)).odds(voices)[0, 1]
+
+    turns, spells = (odds(np.arange(40) // length % 2) for length in (2, 20))
+    assert turns + 3 < spells < 0
+
+
 def test_beside_a_sample_lone_words_make_no_stranger_but_sentences_do():
     told = [(0, 200, "and then we went.", 60)] * 30
     assert not sort([*told, *[(1, 60, "Tiger.", 200)] * 8], samples=1).voices.any()
