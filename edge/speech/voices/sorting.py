@@ -22,6 +22,7 @@ WEIGHTS = Path(__file__).parent / "data" / "voice_weights.json"
 # Log odds. Most speech is by those who gave a sample, in another manner; but a bystander seldom speaks.
 _SAMPLE_ODDS, _BYSTANDER_ODDS = 1.0, -3.0
 _CHANCE_ODDS, _SPELL_ODDS = 2.0, 4.0
+_ONE_PERSON_ODDS, _HIDDEN_ODDS = 0.3, -0.5  # the weights come from talks in which like voices are unusually common
 _MISCOUNT_ODDS = -1.0  # people forget a companion who hardly spoke, or count one who never did
 _UNSAMPLED_ODDS, _FIRST_PHRASES = -1.5, 6  # whoever speaks so soon was there when the others gave their samples
 _IMAGINED = 0.3  # the chance that faint phrases are nobody's
@@ -77,7 +78,7 @@ class Sorter:
     def odds(self, voices: np.ndarray) -> np.ndarray:
         """Above the diagonal, the log odds that two voices are one person. Sampled voices never are."""
         members = members_of(voices)
-        odds = self._evidence.of_pairs(members) @ self._weights.of_pairs
+        odds = self._evidence.of_pairs(members) @ self._weights.of_pairs + _ONE_PERSON_ODDS
         by_chance = self._evidence.by_chance(members)
         odds += _CHANCE_ODDS * np.maximum(by_chance[:, None], by_chance)
         odds += _SPELL_ODDS * self._evidence.in_spells(voices)
@@ -163,6 +164,7 @@ class Sorter:
                 tried.add(parted.tobytes())
                 group = parted == len(odds)
                 unsampled = _UNSAMPLED_ODDS if self._known > 1 and group[:_FIRST_PHRASES].any() else 0
-                hosts = np.exp(np.append(self.odds(parted)[:-1, -1], miscounted + unsampled))  # the last is itself
+                itself = _HIDDEN_ODDS + miscounted + unsampled
+                hosts = np.exp(np.append(self.odds(parted)[:-1, -1], itself))
                 for host, host_odds in enumerate(hosts):
                     yield float(host_odds / hosts.sum()), np.where(group, host, parted)
