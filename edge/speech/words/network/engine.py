@@ -1,5 +1,6 @@
 """Run the network for several readers at once, on a fixed number of threads."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -27,16 +28,26 @@ class _Job:
 
 
 class Engine:
-    """Decodings take their steps together. Other work goes first, so that more of them have gathered by then."""
+    """Decodings take their steps together. Other work goes first, so that more of them have gathered by then.
+
+    They part into several steps only where a thread would be idle, as each step must fetch all the weights.
+    """
 
     def __init__(self, decoder: Decoder, workers: int) -> None:
         self._decoder, self._workers = decoder, ThreadPoolExecutor(workers, "network")
         self._lock = Lock()
         self._waiting: deque[_Job] = deque()
         self._unfinished = self._steps = 0  # jobs, and steps that are under way or called for
+        self._free = workers  # of other work
 
     def run(self, work: Callable[[], T]) -> T:
-        return self._workers.submit(work).result()
+        with self._lock:
+            self._free -= 1
+        try:
+            return self._workers.submit(work).result()
+        finally:
+            with self._lock:
+                self._free += 1
 
     def decode(self, decoding: Decoding[T]) -> T:
         job = _Job(decoding, next(decoding))
@@ -48,13 +59,14 @@ class Engine:
         return result
 
     def _call_steps(self) -> None:
-        while self._steps * SEATS < self._unfinished:
+        while self._steps < min(max(self._free, 1), math.ceil(self._unfinished / 2)):
             self._workers.submit(self._step)
             self._steps += 1
 
     def _step(self) -> None:
         with self._lock:
-            seated = [self._waiting.popleft() for _ in range(min(SEATS, len(self._waiting)))]
+            share = min(math.ceil(self._unfinished / self._steps), SEATS, len(self._waiting))
+            seated = [self._waiting.popleft() for _ in range(share)]
         try:
             for job, step in zip(seated, self._decoder([job.next for job in seated]) if seated else [], strict=True):
                 job.take(step)
