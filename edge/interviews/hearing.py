@@ -53,9 +53,16 @@ def hear(
         file_name=f"{source.task or ''} {source.file.name}",
         questions=guidance.questions or (),
     )
-    heard, features = listen(stream, audio, visit, replace(settings, speakers=speakers), hints, on_words, live=live)
+    settings = replace(settings, speakers=speakers)
+    heard, features = listen(_then_preload(stream), audio, visit, settings, hints, on_words, live=live)
     check_guidance(guidance, heard.duration_s)
     return heard, features
+
+
+def _then_preload(stream: Stream) -> Stream:
+    """The report's templates are compiled while Whisper is still busy."""
+    yield from stream
+    report.preload()
 
 
 def check_guidance(guidance: Guidance, duration_s: float) -> None:
