@@ -12,13 +12,13 @@ import numpy as np
 
 from edge.speech.frames import FRAME
 from shared.interview import SAMPLE_RATE
-from shared.language.spoken_commands import EXPECTED
+from shared.language.spoken_commands import EXPECTED, command_in
 
 VAD_FRAME = 512  # samples
 STEP = 8 * VAD_FRAME
 CONTEXT = 96 * VAD_FRAME
 LIKELY_SPEECH = 0.3  # low, as a noise taken for speech only makes the agent wait
-LEAST_BELIEF = 0.3
+LEAST_BELIEF = 0.4
 APART_S = 0.8  # the silence that parts two utterances
 LONGEST_COMMAND_S = 4.0
 MARGIN_S = 0.3
@@ -44,16 +44,19 @@ def words_in(sound: np.ndarray) -> str:
     """By the smallest Whisper, whichever one measures, so that the agent behaves alike at every site.
 
     Told what to expect, it makes out a faint command, but hears one in a cough too. So it must believe each word.
+    Untold, it need do so only to end an answer, as a needless repeat does no harm.
     """
     from edge.speech.versions import LANGUAGE_WHISPER
     from edge.speech.words import whisper
 
     sound = sound[len(sound) % FRAME :] / (2 * np.abs(sound).max() + np.float32(1e-6))
     clip = whisper.load(LANGUAGE_WHISPER).take_in(sound)
-    words = clip.transcribe(EXPECTED).words
-    if not words or min(word.probability for word in words) < LEAST_BELIEF:
-        words = clip.transcribe("").words
-    return " ".join(word.text for word in words)
+    for style in (EXPECTED, ""):
+        words = clip.transcribe(style).words
+        text = " ".join(word.text for word in words)
+        if words and min(word.probability for word in words) >= LEAST_BELIEF:
+            return text
+    return "" if command_in(text) == "done" else text
 
 
 @dataclass
