@@ -1,6 +1,8 @@
 """Our graphs of Whisper, against CTranslate2 on the same weights."""
 
 import itertools
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import ctranslate2
@@ -91,6 +93,33 @@ def test_a_failed_step_reaches_its_reader_and_the_next_is_served(said):
     with pytest.raises(IndexError):
         clip.log_chances(["far too long " * 200], "")
     assert clip.transcribe("").words
+
+
+def test_python_can_exit_in_the_middle_of_a_decoding():
+    program = """
+import threading
+from edge.speech.words.network.engine import Engine
+
+def endless():
+    while True:
+        yield None
+        going.set()
+
+going, engine = threading.Event(), Engine(lambda passes: passes, 2)
+threading.Thread(target=engine.decode, args=[endless()]).start()
+going.wait()
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60).returncode == 0
+
+
+def test_a_right_or_wrong_draft_leaves_the_words_as_they_are(said, monkeypatch):
+    network, audio = whisper.load("base.en"), said("news").astype(np.float32)
+    monkeypatch.setattr(network, "beams", 1)
+    right = text_of(network.take_in(audio).transcribe("").words)
+    drafts = right, right.replace("seen", "been told"), "What have we here?"
+    assert "news" in right and {text_of(network.take_in(audio, each).transcribe("").words) for each in drafts} == {
+        right
+    }
 
 
 def test_nothing_depends_on_the_cores_or_on_the_kind_of_integer_sum(said, monkeypatch):

@@ -59,9 +59,13 @@ class Engine:
         return result
 
     def _call_steps(self) -> None:
-        while self._steps < min(max(self._free, 1), math.ceil(self._unfinished / 2)):
-            self._workers.submit(self._step)
-            self._steps += 1
+        try:
+            while self._steps < min(max(self._free, 1), math.ceil(self._unfinished / 2)):
+                self._workers.submit(self._step)
+                self._steps += 1
+        except RuntimeError as error:  # Python is exiting, and would wait for the readers for ever
+            while self._waiting:
+                self._waiting.pop().result.set_exception(error)
 
     def _step(self) -> None:
         with self._lock:
