@@ -33,9 +33,9 @@ OTHERS = (
 
 
 def write_table(name: str, people: int, seed: int) -> None:
-    """New people, each near one of the simulated cohort's."""
+    """New people, each near one of the simulated cohort's, drawn by lot so that two tables are not the same people."""
     demo, rng = read_table(COHORT), np.random.default_rng(seed)
-    like = np.arange(people) % len(demo.labels)
+    like = [rng.choice(np.flatnonzero(demo.labels == label)) for label in np.resize(demo.labels, people)]
     noise = rng.normal(size=(people, len(demo.features))) * moments(demo.values, np.ones(len(demo.labels)))[1] / 2
     scores = 29 - 3 * np.unique(demo.labels, return_inverse=True)[1][like] - rng.integers(6, size=people)
     lines = (
